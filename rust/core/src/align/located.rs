@@ -1,0 +1,74 @@
+//! Passages as a report needs them: in characters, scored, and with their matching words.
+
+use std::ops::Range;
+
+use super::Piece;
+use crate::measure::tiling;
+use crate::text::Analysed;
+
+/// Pairs of words are the least that still shows a reader why a reworded passage matched.
+const MIN_TILE: usize = 2;
+
+/// Characters of the suspect and of the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub suspect: Range<usize>,
+    pub source: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Located {
+    pub span: Span,
+    pub words: Piece,
+}
+
+#[derive(Clone, Debug)]
+pub struct Passage {
+    pub span: Span,
+    pub source_text: String,
+    pub pieces: Vec<Located>,
+    /// In the suspect's order.
+    pub tiles: Vec<Span>,
+    /// The tiling similarity of the pieces.
+    pub score: f64,
+    /// Every piece has its source's words in their order.
+    pub verbatim: bool,
+}
+
+impl Passage {
+    pub(super) fn new(a: &Analysed, b: &Analysed, pieces: &[Piece]) -> Self {
+        let punctuated = |piece: &Piece| Span {
+            suspect: a.chars(a.punctuated_bytes(piece.a.clone())),
+            source: b.chars(b.punctuated_bytes(piece.b.clone())),
+        };
+        let hashes = |text: &Analysed, words: &Range<usize>| -> Vec<u64> {
+            text.words[words.clone()].iter().map(|word| word.hash).collect()
+        };
+        let (mut tiles, mut tiled, mut verbatim) = (Vec::new(), 0, true);
+        for piece in pieces {
+            let (in_a, in_b) = (hashes(a, &piece.a), hashes(b, &piece.b));
+            verbatim &= in_a == in_b;
+            for tile in tiling::tiles(&in_a, &in_b, MIN_TILE.min(in_a.len())) {
+                let (i, j) = (piece.a.start + tile.a, piece.b.start + tile.b);
+                tiled += tile.length;
+                tiles.push(Span {
+                    suspect: a.chars(a.bytes(i..i + tile.length)),
+                    source: b.chars(b.bytes(j..j + tile.length)),
+                });
+            }
+        }
+        tiles.sort_unstable_by_key(|tile| tile.suspect.start);
+        let total = |length: fn(&Piece) -> usize| pieces.iter().map(length).sum();
+        let hull = pieces.iter().fold(pieces[0].clone(), |hull, piece| hull.joined(piece));
+        Passage {
+            span: punctuated(&hull),
+            source_text: b.text[b.punctuated_bytes(hull.b)].to_owned(),
+            pieces: (pieces.iter())
+                .map(|piece| Located { span: punctuated(piece), words: piece.clone() })
+                .collect(),
+            tiles,
+            score: tiling::similarity(tiled, total(|p| p.a.len()), total(|p| p.b.len())),
+            verbatim,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Anchors: two words that stand close together in both texts, in either order.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::pair::Pair;
+use super::suspect::NO_STEM;
+
+/// How far apart the two words may be. Wider survives more rewording and costs time.
+const WINDOW: usize = 4;
+/// Lighter pairs are function words, which match everywhere.
+const MIN_WEIGHT: f32 = 0.5;
+/// A pair that the source repeats more often says nothing about where a passage is from.
+const MOST_REPEATS: usize = 6;
+
+/// Word `i` of A has the stem of word `j` of B.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Anchor {
+    pub i: u32,
+    pub j: u32,
+}
+
+/// Where each pair of stems occurs in A, as linked lists of slots in text order.
+/// A slot is the first word's position and the distance to the second.
+pub struct PairTable {
+    first_slot: HashMap<u64, u32>,
+    next_slot: Vec<u32>,
+}
+
+const NO_SLOT: u32 = u32::MAX;
+
+fn key(x: u32, y: u32) -> u64 {
+    u64::from(x.min(y)) << 32 | u64::from(x.max(y))
+}
+
+impl PairTable {
+    pub fn new(stem_ids: &[u32]) -> Self {
+        let mut first_slot = HashMap::with_capacity(stem_ids.len() * (WINDOW - 1));
+        let mut next_slot = vec![NO_SLOT; stem_ids.len() * WINDOW];
+        for slot in (0..next_slot.len()).rev() {
+            let (first, second) = Self::positions(slot as u32);
+            if let (x, Some(&y)) = (stem_ids[first], stem_ids.get(second))
+                && x != y
+                && x.max(y) != NO_STEM
+            {
+                next_slot[slot] = first_slot.insert(key(x, y), slot as u32).unwrap_or(NO_SLOT);
+            }
+        }
+        Self { first_slot, next_slot }
+    }
+
+    fn positions(slot: u32) -> (usize, usize) {
+        let first = slot as usize / WINDOW;
+        (first, first + 1 + slot as usize % WINDOW)
+    }
+
+    fn occurrences(&self, first_slot: u32) -> impl Iterator<Item = (usize, usize)> {
+        let next = |&slot: &u32| Some(self.next_slot[slot as usize]).filter(|&s| s != NO_SLOT);
+        std::iter::successors(Some(first_slot), next).map(Self::positions)
+    }
+}
+
+/// The distinct anchors within a region of A, sorted.
+pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
+    let (table, a_ids) = (&pair.suspect.pairs, &pair.suspect.stem_ids);
+    let shared: Vec<(u32, u32, f32)> = (0..)
+        .zip(&pair.b_ids)
+        .filter(|(_, id)| **id != NO_STEM)
+        .map(|(j, &id)| (j, id, pair.shared_weight(id, &pair.b[j as usize])))
+        .collect();
+
+    let mut matches: Vec<(u32, u32, u32)> = Vec::new();
+    for (index, &(j, x, weight)) in shared.iter().enumerate() {
+        let near = shared[index + 1..].iter().take_while(|other| other.0 <= j + WINDOW as u32);
+        for &(other_j, y, other_weight) in near {
+            if weight + other_weight >= MIN_WEIGHT
+                && let Some(&slot) = table.first_slot.get(&key(x, y))
+            {
+                matches.push((slot, j, other_j));
+            }
+        }
+    }
+    matches.sort_unstable_by_key(|&(slot, ..)| slot);
+
+    let mut anchors: Vec<u64> = Vec::with_capacity(matches.len() * 3);
+    for in_b in matches.chunk_by(|x, y| x.0 == y.0).filter(|in_b| in_b.len() <= MOST_REPEATS) {
+        for (i, other_i) in table.occurrences(in_b[0].0).filter(|(i, _)| region.contains(i)) {
+            for &(_, j, other_j) in in_b {
+                let same_order = a_ids[i] == pair.b_ids[j as usize];
+                let (j, other_j) = if same_order { (j, other_j) } else { (other_j, j) };
+                anchors.push((i as u64) << 32 | u64::from(j));
+                anchors.push((other_i as u64) << 32 | u64::from(other_j));
+            }
+        }
+    }
+    anchors.sort_unstable();
+    anchors.dedup();
+    anchors
+        .into_iter()
+        .map(|packed| Anchor { i: (packed >> 32) as u32, j: packed as u32 })
+        .collect()
+}

@@ -1,0 +1,57 @@
+use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+
+use super::exact::GRAM;
+use super::seeds::PairTable;
+use crate::text::{Analysed, hash};
+
+/// The stem id of a word that cannot match: one that is set aside, or one that A lacks.
+pub const NO_STEM: u32 = u32::MAX;
+
+/// A document prepared once for alignment with any number of sources.
+pub struct Suspect {
+    pub analysed: Analysed,
+    pub(super) stem_ids: Vec<u32>,
+    pub(super) id_of_stem: HashMap<u32, u32>,
+    pub(super) stem_counts: Vec<u32>,
+    pub(super) pairs: PairTable,
+    pub(super) grams: HashSet<u64>,
+}
+
+impl Suspect {
+    /// The words in `set_aside` keep their positions and match nothing.
+    pub fn new(analysed: Analysed, set_aside: &[Range<usize>]) -> Self {
+        let words = &analysed.words;
+        let mut stem_ids = vec![0; words.len()];
+        for range in set_aside {
+            stem_ids[range.clone()].fill(NO_STEM);
+        }
+        let mut id_of_stem = HashMap::with_capacity(words.len().min(1 << 14));
+        let mut stem_counts = Vec::new();
+        for (word, id) in words.iter().zip(&mut stem_ids).filter(|(_, id)| **id != NO_STEM) {
+            *id = *id_of_stem.entry(word.stem).or_insert_with(|| {
+                stem_counts.push(0);
+                stem_counts.len() as u32 - 1
+            });
+            stem_counts[*id as usize] += 1;
+        }
+        let pairs = PairTable::new(&stem_ids);
+        let grams = hash::windows(words, GRAM, |word| word.hash).collect();
+        Self { analysed, stem_ids, id_of_stem, stem_counts, pairs, grams }
+    }
+
+    /// Some of its words as a suspect of their own, which has no text.
+    pub(super) fn excerpt(&self, words: Range<usize>) -> Self {
+        let set_aside: Vec<_> = (words.clone().filter(|&i| !self.is_counted(i)))
+            .map(|i| i - words.start..i - words.start + 1)
+            .collect();
+        let mut analysed = Analysed::new(String::new());
+        analysed.words = self.analysed.words[words].to_vec();
+        Self::new(analysed, &set_aside)
+    }
+
+    pub fn is_counted(&self, position: usize) -> bool {
+        self.stem_ids[position] != NO_STEM
+    }
+}

@@ -1,0 +1,82 @@
+//! The aligner's fast steps against plain, slow versions of them.
+
+use std::collections::BTreeSet;
+
+use super::pair::Pair;
+use super::seeds::{self, Anchor};
+use super::{Suspect, chains, exact};
+use crate::text::Analysed;
+
+fn for_random_pairs(vocabulary: usize, test: impl Fn(&Pair)) {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..60 {
+        let mut text = || -> Vec<String> {
+            (0..random.usize(30..90)).map(|_| format!("{}x", random.usize(..vocabulary))).collect()
+        };
+        let (mut a, b) = (text(), text());
+        a.splice(10..10, b[5..random.usize(5..30)].iter().cloned());
+        let suspect = Suspect::new(Analysed::new(a.join(" ")), &[]);
+        test(&Pair::new(&suspect, &Analysed::new(b.join(" ")).words));
+    }
+}
+
+fn near_pairs(length: usize) -> Vec<(usize, usize)> {
+    (0..length).flat_map(|x| (x + 1..length.min(x + 5)).map(move |y| (x, y))).collect()
+}
+
+#[test]
+fn anchors_are_the_shared_pairs_of_near_words() {
+    for_random_pairs(40, |pair| {
+        let mut expected = BTreeSet::new();
+        for (i, k) in near_pairs(pair.a.len()) {
+            let stems = (pair.a[i].stem, pair.a[k].stem);
+            let in_b: Vec<_> = (near_pairs(pair.b.len()).into_iter())
+                .flat_map(|(j, l)| [(j, l), (l, j)])
+                .filter(|&(j, l)| (pair.b[j].stem, pair.b[l].stem) == stems)
+                .collect();
+            let heavy = pair.weight_in_a(i) + pair.weight_in_a(k) >= 0.5;
+            if stems.0 != stems.1 && heavy && in_b.len() <= 6 {
+                expected.extend(in_b.iter().flat_map(|&(j, l)| [(i, j), (k, l)]));
+            }
+        }
+        let expected: Vec<_> =
+            expected.into_iter().map(|(i, j)| Anchor { i: i as u32, j: j as u32 }).collect();
+        assert_eq!(seeds::anchors(pair, 0..pair.a.len()), expected);
+    });
+}
+
+#[test]
+fn chain_scores_follow_the_recurrence() {
+    for_random_pairs(60, |pair| {
+        let anchors = seeds::anchors(pair, 0..pair.a.len());
+        let mut expected: Vec<f32> = Vec::new();
+        for x in &anchors {
+            let mut best = 0f32;
+            for (y, score) in anchors.iter().zip(&expected) {
+                let (di, dj) = (x.i as f32 - y.i as f32, x.j as f32 - y.j as f32);
+                if (1.0..=12.0).contains(&di) && (1.0..=70.0).contains(&dj.abs()) {
+                    best = best.max(score - 0.1 * (di - 1.0) - 0.25 * (dj - di).abs().ln_1p());
+                }
+            }
+            expected.push(best + pair.weight_in_a(x.i as usize));
+        }
+        for (link, score) in chains::link(pair, &anchors).iter().zip(expected) {
+            assert!((link.0 - score).abs() < 1e-3);
+        }
+    });
+}
+
+#[test]
+fn exact_runs_cover_every_shared_twelve_words() {
+    for_random_pairs(5, |pair| {
+        let mut expected = BTreeSet::new();
+        for i in 0..pair.a.len() - 11 {
+            if (0..pair.b.len() - 11).any(|j| (0..12).all(|k| pair.same_word(i + k, j + k))) {
+                expected.extend(i..i + 12);
+            }
+        }
+        let found: BTreeSet<_> = exact::long_runs(pair).into_iter().flat_map(|run| run.a).collect();
+        assert_eq!(found, expected);
+        assert!(exact::may_share_run(pair) || expected.is_empty());
+    });
+}

@@ -1,0 +1,26 @@
+//! The archive: documents cut into blocks, found again by their fingerprints.
+//!
+//! What a document is called and how versions relate is the caller's business. To this module a
+//! document is a text, an opaque header, and tags by which it can be found.
+
+mod blocks;
+mod candidates;
+pub mod fingerprints;
+mod folder;
+mod postings;
+mod record;
+mod retrieve;
+mod schema;
+mod segment_builder;
+mod snapshot;
+mod store;
+mod stored;
+mod writer;
+
+pub use blocks::NewDocument;
+pub use candidates::{Candidate, Effort, Found, candidates};
+pub use folder::MANIFEST;
+pub use snapshot::Snapshot;
+pub use store::Store;
+pub use stored::Stored;
+pub use writer::Writer;

@@ -1,0 +1,76 @@
+//! The stored form of one block: a checksum, fixed fields, then the key, the header and the text.
+
+use std::cell::RefCell;
+use std::io;
+
+use zstd::bulk::{Compressor, Decompressor};
+
+use crate::text::MAX_TEXT_BYTES;
+
+/// Higher levels gain little on so few bytes.
+const ZSTD_LEVEL: i32 = 1;
+
+pub type Key = [u8; 16];
+
+pub struct Record<'a> {
+    /// The block's number within its document, and how many the document has.
+    pub ordinal: u32,
+    pub blocks: u32,
+    /// How many bytes of the text come before the next block starts.
+    pub owned: u32,
+    /// Stands for the block's identity where a tie must be broken.
+    pub rank: u64,
+    /// A tag that all the document's blocks carry, and no other's.
+    pub key: Key,
+    /// The caller's. Empty except in a first block.
+    pub header: &'a [u8],
+    pub compressed: &'a [u8],
+}
+
+impl<'a> Record<'a> {
+    pub fn encode(&self) -> Vec<u8> {
+        let numbers = [0, self.ordinal, self.blocks, self.owned, self.header.len() as u32];
+        let numbers = numbers.map(u32::to_le_bytes).concat();
+        let rank = self.rank.to_le_bytes();
+        let mut bytes = [&numbers[..], &rank, &self.key, self.header, self.compressed].concat();
+        let checksum = crc32fast::hash(&bytes[4..]);
+        bytes[..4].copy_from_slice(&checksum.to_le_bytes());
+        bytes
+    }
+
+    /// `None` if the bytes are damaged.
+    pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {
+        fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+            bytes.split_off(..N)?.try_into().ok()
+        }
+        if u32::from_le_bytes(take(&mut bytes)?) != crc32fast::hash(bytes) {
+            return None;
+        }
+        let mut number = || take(&mut bytes).map(u32::from_le_bytes);
+        let (ordinal, blocks, owned, header_length) = (number()?, number()?, number()?, number()?);
+        let (rank, key) = (u64::from_le_bytes(take(&mut bytes)?), take(&mut bytes)?);
+        let (header, compressed) = bytes.split_at_checked(header_length as usize)?;
+        Some(Self { ordinal, blocks, owned, rank, key, header, compressed })
+    }
+
+    pub fn text(&self) -> Option<String> {
+        let size = zstd::zstd_safe::get_frame_content_size(self.compressed).ok()??;
+        let size = usize::try_from(size).ok().filter(|&size| size <= MAX_TEXT_BYTES)?;
+        let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(self.compressed, size));
+        String::from_utf8(bytes.ok()?).ok()
+    }
+}
+
+thread_local! {
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
+pub fn compress(text: &str) -> io::Result<Vec<u8>> {
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        compressor.set_compression_level(ZSTD_LEVEL)?;
+        let mut compressed = compressor.compress(text.as_bytes())?;
+        compressed.shrink_to_fit();
+        Ok(compressed)
+    })
+}

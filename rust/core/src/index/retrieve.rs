@@ -1,0 +1,214 @@
+//! Scores blocks by their best local run of shared fingerprints.
+//!
+//! Rarity comes from the whole archive, so there are two rounds: count, then score.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use tantivy::DocId;
+use tantivy::postings::{BlockSegmentPostings, TermInfo};
+
+use super::fingerprints::{Fingerprint, fingerprints};
+use super::snapshot::OpenSegment;
+use crate::Result;
+use crate::align::Suspect;
+
+/// Stands in for text that the archive lacks, so that a hit counts in a tiny archive too.
+const UNSEEN_BLOCKS: f32 = 1000.0;
+/// A fingerprint in more blocks than both limits is slow to read and says nothing.
+const COMMON_BLOCKS: usize = 2000;
+const COMMON_ONE_IN: usize = 50;
+/// In units of the rarest fingerprint's weight: the score that makes a block a candidate, and the
+/// least that a hit gains. The floors keep mass copies findable; hits in a row are seldom chance.
+const NEEDED: f32 = 1.7;
+const FLOOR: f32 = 1.0 / 3.0;
+const FLOOR_IN_A_ROW: f32 = 0.5;
+/// What a block loses for each fingerprint of the query since its last hit.
+const DECAY: f32 = 0.3;
+/// Hits are credited to stretches of the query this many words long.
+pub const REGION_WORDS: u32 = 32;
+
+/// A document's fingerprints.
+pub struct Query {
+    /// In text order, each with its place in `values`.
+    prints: Vec<(Fingerprint, u32)>,
+    /// Distinct and sorted, which is the order that the term dictionaries are quickest in.
+    values: Vec<u32>,
+}
+
+impl Query {
+    pub fn new(suspect: &Suspect) -> Self {
+        let mut prints: Vec<_> = (fingerprints(&suspect.analysed.words).into_iter())
+            .filter(|print| suspect.is_counted(print.position as usize))
+            .map(|print| (print, 0))
+            .collect();
+        let mut order: Vec<_> = prints.iter().map(|(print, _)| print.value).zip(0u32..).collect();
+        order.sort_unstable();
+        let mut values = Vec::with_capacity(order.len());
+        for (value, index) in order {
+            if values.last() != Some(&value) {
+                values.push(value);
+            }
+            prints[index as usize].1 = values.len() as u32 - 1;
+        }
+        Self { prints, values }
+    }
+}
+
+/// A query's terms in one segment, each with its number of live blocks.
+pub struct Terms<'a> {
+    segment: &'a OpenSegment,
+    terms: Vec<Option<(TermInfo, u32)>>,
+}
+
+pub fn look_up<'a>(query: &Query, segments: &'a [Arc<OpenSegment>]) -> Result<Vec<Terms<'a>>> {
+    let in_segment = |segment: &'a Arc<OpenSegment>| {
+        let find = |cursor: &mut BlockSegmentPostings, &value: &u32| {
+            let Some(term) = segment.term(value)? else { return Ok(None) };
+            let mut live = term.doc_freq;
+            if segment.reader.has_deletes() {
+                live = 0;
+                segment.read(segment.field_of(value), &term, cursor, |_| live += 1)?;
+            }
+            Ok(Some((term, live)))
+        };
+        let values = query.values.par_iter().with_min_len(512);
+        let terms = values.map_init(BlockSegmentPostings::empty, find).collect::<Result<_>>()?;
+        Ok(Terms { segment, terms })
+    };
+    segments.par_iter().map(in_segment).collect()
+}
+
+/// How many blocks an archive has, and how many hold each of a query's fingerprints.
+pub struct Counts {
+    pub blocks: usize,
+    pub holding: Vec<u32>,
+}
+
+impl Counts {
+    pub fn new(query: &Query, segments: &[Terms]) -> Self {
+        let mut holding = vec![0; query.values.len()];
+        for found in segments {
+            for (total, term) in holding.iter_mut().zip(&found.terms) {
+                *total += term.as_ref().map_or(0, |(_, live)| *live);
+            }
+        }
+        let blocks = segments.iter().map(|found| found.segment.reader.num_docs() as usize).sum();
+        Self { blocks, holding }
+    }
+}
+
+/// A block that scored high enough in one region of the query, and what it gained there.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub block: DocId,
+    pub region: u32,
+    pub gain: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Running {
+    score: f32,
+    /// The number of the query fingerprint after the last hit.
+    next: u32,
+}
+
+pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> {
+    let full = (counts.blocks as f32 + UNSEEN_BLOCKS).ln();
+    let needed = NEEDED * full;
+    let common = COMMON_BLOCKS.max(counts.blocks / COMMON_ONE_IN) as u32;
+    let segment = found.segment;
+    let mut running = vec![Running::default(); segment.reader.max_doc() as usize];
+    let mut cursor = BlockSegmentPostings::empty();
+    let mut hits = Vec::new();
+    let mut region_start = 0;
+    for (number, &(print, place)) in (1..).zip(&query.prints) {
+        let holding = counts.holding[place as usize];
+        let Some((term, _)) = found.terms[place as usize].as_ref().filter(|_| holding <= common)
+        else {
+            continue;
+        };
+        let rarity = full - (holding as f32).ln();
+        let share = if print.light { 0.5 } else { 1.0 };
+        let [alone, in_a_row] = [FLOOR, FLOOR_IN_A_ROW].map(|low| rarity.max(low * full) * share);
+        let region = print.position / REGION_WORDS;
+        if hits.last().is_some_and(|last: &Hit| last.region != region) {
+            sum_by_block(&mut hits, region_start);
+            region_start = hits.len();
+        }
+        segment.read(segment.field_of(print.value), term, &mut cursor, |block| {
+            let state = &mut running[block as usize];
+            let gain = if state.next == number { in_a_row } else { alone };
+            let faded = state.score - DECAY * (number + 1 - state.next) as f32;
+            *state = Running { score: faded.max(0.0) + gain, next: number + 1 };
+            if state.score >= needed {
+                hits.push(Hit { block, region, gain });
+            }
+        })?;
+    }
+    sum_by_block(&mut hits, region_start);
+    Ok(hits)
+}
+
+/// Leaves one hit per block among those from `start` on.
+fn sum_by_block(hits: &mut Vec<Hit>, start: usize) {
+    let mut region = hits.split_off(start);
+    region.sort_by_key(|hit| hit.block);
+    let total = |same: &[Hit]| Hit { gain: same.iter().map(|hit| hit.gain).sum(), ..same[0] };
+    hits.extend(region.chunk_by(|x, y| x.block == y.block).map(total));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::index::{NewDocument, Store};
+    use crate::text::{Analysed, words};
+
+    #[test]
+    fn scoring_through_the_index_agrees_with_scoring_each_text() {
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut text = |length| -> String {
+            (0..length).map(|_| format!("{:04}x ", random.usize(..90))).collect()
+        };
+        let texts: Vec<String> = (0..300).map(|_| text(150)).collect();
+        let store = Store::in_memory().unwrap();
+        let mut writer = store.writer().unwrap();
+        let documents =
+            texts.iter().map(|text| NewDocument { text, header: b"", tags: vec![], rank: 0 });
+        writer.add(&documents.collect::<Vec<_>>()).unwrap();
+        writer.commit().unwrap();
+        let snapshot = store.snapshot().unwrap();
+        let held: Vec<BTreeSet<u32>> = (texts.iter())
+            .map(|text| fingerprints(&words(text)).iter().map(|print| print.value).collect())
+            .collect();
+
+        let suspect = Suspect::new(Analysed::new(text(300) + &texts[5][..120]), &[]);
+        let full = 1300f32.ln();
+        let mut expected = BTreeSet::new();
+        for (block, values) in held.iter().enumerate() {
+            let (mut score, mut hit_last) = (0.0f32, false);
+            for print in fingerprints(&suspect.analysed.words) {
+                score = (score - DECAY).max(0.0);
+                let floor = full * if hit_last { FLOOR_IN_A_ROW } else { FLOOR };
+                hit_last = values.contains(&print.value);
+                if hit_last {
+                    let holding = held.iter().filter(|other| other.contains(&print.value)).count();
+                    score += (full - (holding as f32).ln()).max(floor);
+                    if score >= NEEDED * full {
+                        expected.insert((block as DocId, print.position / REGION_WORDS));
+                    }
+                }
+            }
+        }
+        let query = Query::new(&suspect);
+        let terms = look_up(&query, &snapshot.segments).unwrap();
+        let hits = score(&query, &Counts::new(&query, &terms), &terms[0]).unwrap();
+        assert!(expected.iter().any(|&(block, _)| block == 5));
+        assert_eq!(
+            hits.iter().map(|hit| (hit.block, hit.region)).collect::<BTreeSet<_>>(),
+            expected
+        );
+    }
+}

@@ -1,0 +1,115 @@
+//! An archive as it stood at one commit.
+
+use std::sync::Arc;
+
+use tantivy::postings::{BlockSegmentPostings, TermInfo};
+use tantivy::store::StoreReader;
+use tantivy::{DocId, Index, InvertedIndexReader, SegmentReader};
+
+use super::Stored;
+use super::record::Record;
+use super::schema::{FINGERPRINT_FIELDS, TAGS, fingerprint_field};
+use crate::{Error, Result};
+
+pub struct Snapshot {
+    pub stamp: Vec<u8>,
+    pub(super) segments: Vec<Arc<OpenSegment>>,
+}
+
+impl Snapshot {
+    pub(super) fn open(index: &Index, stamp: Vec<u8>) -> Result<Self> {
+        let open = |segment| Ok(Arc::new(OpenSegment::new(SegmentReader::open(segment)?)?));
+        let segments = index.searchable_segments()?.iter().map(open).collect::<Result<_>>()?;
+        Ok(Self { stamp, segments })
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.segments.iter().map(|segment| segment.reader.num_docs() as usize).sum()
+    }
+
+    pub fn count(&self, tag: &[u8]) -> Result<usize> {
+        self.segments.iter().map(|segment| Ok(segment.tagged(tag)?.len())).sum()
+    }
+
+    pub fn find(&self, tag: &[u8]) -> Result<Vec<Stored>> {
+        let mut found = Vec::new();
+        for segment in &self.segments {
+            for first_block in segment.tagged(tag)? {
+                found.push(Stored::at(segment, first_block)?);
+            }
+        }
+        Ok(found)
+    }
+}
+
+pub(super) struct OpenSegment {
+    pub reader: SegmentReader,
+    store: StoreReader,
+    tags: Arc<InvertedIndexReader>,
+    fingerprints: Vec<Arc<InvertedIndexReader>>,
+}
+
+impl OpenSegment {
+    fn new(reader: SegmentReader) -> Result<Self> {
+        let field = |number| reader.inverted_index(fingerprint_field(number));
+        Ok(Self {
+            store: reader.get_store_reader(0)?,
+            tags: reader.inverted_index(TAGS)?,
+            fingerprints: (0..FINGERPRINT_FIELDS).map(field).collect::<tantivy::Result<_>>()?,
+            reader,
+        })
+    }
+
+    /// Reads a block's record. `take` returns `None` for one that makes no sense.
+    pub fn record<T>(&self, block: DocId, take: impl FnOnce(Record) -> Option<T>) -> Result<T> {
+        let bytes = self.store.get_document_bytes(block).ok();
+        bytes.and_then(|bytes| take(Record::decode(&bytes)?)).ok_or_else(|| {
+            let name = self.reader.segment_id().uuid_string();
+            Error::Damaged(format!("stored text in {name}.store cannot be read"))
+        })
+    }
+
+    pub fn tagged(&self, tag: &[u8]) -> Result<Vec<DocId>> {
+        let mut blocks = Vec::new();
+        if let Some(term) = self.tags.terms().get(tag)? {
+            let mut cursor = BlockSegmentPostings::empty();
+            self.read(&self.tags, &term, &mut cursor, |block| blocks.push(block))?;
+        }
+        Ok(blocks)
+    }
+
+    pub fn term(&self, fingerprint: u32) -> Result<Option<TermInfo>> {
+        Ok(self.field_of(fingerprint).terms().get((fingerprint as u16).to_be_bytes())?)
+    }
+
+    pub fn field_of(&self, fingerprint: u32) -> &InvertedIndexReader {
+        &self.fingerprints[fingerprint as usize >> 16]
+    }
+
+    /// Visits a term's live blocks. Postings also list deleted ones, which must never count, or
+    /// results would depend on the archive's history.
+    #[inline]
+    pub fn read(
+        &self,
+        field: &InvertedIndexReader,
+        term: &TermInfo,
+        cursor: &mut BlockSegmentPostings,
+        mut visit: impl FnMut(DocId),
+    ) -> Result<()> {
+        field.reset_block_postings_from_terminfo(term, cursor)?;
+        let alive = self.reader.alive_bitset();
+        let mut left = term.doc_freq as usize;
+        loop {
+            for &block in cursor.docs() {
+                if alive.is_none_or(|alive| alive.is_alive(block)) {
+                    visit(block);
+                }
+            }
+            left = left.saturating_sub(cursor.docs().len().max(1));
+            if left == 0 {
+                return Ok(());
+            }
+            cursor.advance();
+        }
+    }
+}

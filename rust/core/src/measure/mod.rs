@@ -1,0 +1,3 @@
+//! Similarity measures over sequences of word hashes.
+
+pub mod tiling;

@@ -1,0 +1,25 @@
+//! Text as words that remember where they came from.
+//!
+//! The rules here decide an archive's fingerprints. Changing them means raising
+//! [`ANALYSIS_VERSION`].
+
+mod analysed;
+mod chars;
+mod fold;
+pub mod hash;
+mod lookalikes;
+mod scan;
+mod spans;
+mod unspaced;
+mod word;
+
+pub use analysed::Analysed;
+pub use fold::fold;
+pub use scan::{has_words, words};
+pub use spans::{CharOffsets, with_punctuation};
+pub use word::Word;
+
+pub const ANALYSIS_VERSION: u32 = 1;
+
+/// Keeps offsets within 32 bits, and any one document within one segment of an archive.
+pub const MAX_TEXT_BYTES: usize = 250_000_000;
