@@ -1,0 +1,30 @@
+# Needs Python 3.11 or later, Rust 1.89 or later and a C compiler. Everything else goes into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+RUST := $(shell find rust -type f -not -path '*/tests/*') Cargo.toml Cargo.lock
+
+.PHONY: demo test lint build
+
+demo: build
+	$(BIN)/copytrail check examples/essay.txt --against examples/sources
+
+test: build
+	cargo test --release --locked
+	$(BIN)/pytest
+
+lint: build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cargo fmt --all --check
+	cargo clippy --release --locked --workspace --all-targets -- -D warnings
+
+build: .venv/built
+
+.venv/built: pyproject.toml $(RUST) | $(BIN)/maturin
+	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --extras dev
+	touch $@
+
+$(BIN)/maturin:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet maturin

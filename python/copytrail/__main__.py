@@ -1,0 +1,3 @@
+from copytrail.cli import main
+
+main()

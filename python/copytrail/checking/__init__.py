@@ -1,0 +1,1 @@
+"""From aligned passages to a report."""

@@ -1,0 +1,93 @@
+"""The commands that make and describe an archive."""
+
+import os
+from dataclasses import fields
+from typing import Annotated
+
+import typer
+
+from copytrail import Archive, ArchiveInfo, InputError, ReadError
+from copytrail.cli.options import ArchiveFolder, Format, FormatOption, Paths, Threads
+from copytrail.cli.output import write_results
+from copytrail.cli.run import running
+from copytrail.views.labels import counted, near_name, printable
+
+Replace = Annotated[
+    bool,
+    typer.Option(
+        "--replace", help="Erase a changed file's old text. Otherwise it stays as a source."
+    ),
+]
+
+
+def index(
+    paths: Paths,
+    archive: ArchiveFolder,
+    replace: Replace = False,
+    format: FormatOption = Format.text,
+    threads: Threads = None,
+) -> None:
+    """Create an archive, or add new and changed files to one.
+
+    \b
+    Example:
+      copytrail index papers/ --archive archive
+    """
+    with running(threads) as run:
+        if not any(map(os.path.lexists, paths)):
+            raise ReadError(paths[0], "does not exist")
+        opened = Archive.create(archive, exist_ok=True)
+        result = opened.add(paths, replace=replace, progress=run.progress("Indexing"))
+        run.clear()
+        counts = {
+            name: getattr(result, name) for name in ("added", "changed", "moved", "unchanged")
+        }
+        if not any(counts.values()):
+            raise InputError("no document could be indexed")
+        if format is Format.text:
+            counts["not read"] = len(result.failed)
+            fates = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
+            print(f"{fates}. {printable(archive)} holds {counted(len(opened), 'document')}.")
+        else:
+            write_results([result], format, [*counts, "failed"])
+
+
+def info(archive: ArchiveFolder, format: FormatOption = Format.text) -> None:
+    """Describe an archive.
+
+    \b
+    Example:
+      copytrail info --archive archive
+    """
+    with running():
+        about = Archive.open(archive).info()
+        if format is not Format.text:
+            write_results([about], format, [field.name for field in fields(ArchiveInfo)])
+            return
+        lines = {
+            "Archive": printable(about.path),
+            "Documents": f"{about.documents:,}",
+            "Earlier versions": f"{about.earlier_versions:,}",
+            "Size": f"{about.bytes / 1e6:,.2f} MB",
+            "Format": str(about.format),
+            "Analysis": ", ".join(f"{name} {value}" for name, value in about.analysis.items()),
+        }
+        for label, value in lines.items():
+            print(f"{label:<18}{value}")
+
+
+def list_entries(archive: ArchiveFolder, format: FormatOption = Format.text) -> None:
+    """List the documents in an archive.
+
+    \b
+    Example:
+      copytrail list --archive archive --format csv
+    """
+    with running():
+        entries = Archive.open(archive).entries()
+        if format is not Format.text:
+            write_results(entries, format, ["id", "version", "earlier", "characters", "meta"])
+            return
+        for entry in entries:
+            label = f"  (earlier version {entry.version})" if entry.earlier else ""
+            print(printable(near_name(entry.id)).replace("\n", "\\n") + label)

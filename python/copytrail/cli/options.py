@@ -1,0 +1,41 @@
+"""The options that several commands share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    csv = "csv"
+
+
+def _share(value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= 1:
+        raise typer.BadParameter("give a share from 0 to 1, such as 0.25 for 25%")
+    return value
+
+
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders to walk.")]
+ArchiveFolder = Annotated[
+    str, typer.Option("--archive", metavar="DIR", help="The archive's folder.")
+]
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="json is one object a line.")
+]
+Threads = Annotated[
+    int | None, typer.Option(metavar="N", help="How many cores to use.  [default: all]")
+]
+FailAbove = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SHARE",
+        callback=_share,
+        help="Exit with status 1 if a similarity reaches this share, from 0 to 1.",
+    ),
+]
+Full = Annotated[
+    bool, typer.Option("--full", help="In the text view, show every source and passage whole.")
+]

@@ -1,0 +1,44 @@
+"""Results on standard output, in the chosen format."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from copytrail.cli.options import Format
+from copytrail.report import Failure, Report, Result
+from copytrail.views.tables import REPORT_COLUMNS, CsvWriter, report_rows, write_json
+
+
+def write_results(results: Iterable[Result], format: Format, columns: Sequence[str]) -> None:
+    """Flat results as JSON Lines or CSV."""
+    if format is Format.csv:
+        CsvWriter(sys.stdout, columns).write(result.to_dict() for result in results)
+    else:
+        for result in results:
+            write_json(result, sys.stdout)
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int]) -> None:
+    from copytrail.views.terminal import new_console, plain_table
+
+    new_console().print(plain_table(columns, rows, left))
+
+
+class ReportPrinter:
+    """Writes each report as soon as it is ready."""
+
+    def __init__(self, format: Format, full: bool) -> None:
+        self._format = format
+        self._full = full
+        self._csv: CsvWriter | None = None
+
+    def print(self, report: Report | Failure) -> None:
+        if self._format is Format.json:
+            write_json(report, sys.stdout)
+        elif self._format is Format.csv:
+            self._csv = self._csv or CsvWriter(sys.stdout, REPORT_COLUMNS)
+            self._csv.write(report_rows(report))
+        elif isinstance(report, Report):
+            from copytrail.views.terminal import new_console, print_report
+
+            print_report(new_console(), report, self._full)
+        sys.stdout.flush()

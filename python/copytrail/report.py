@@ -1,0 +1,116 @@
+"""What a check finds. Offsets are half-open and count characters; shares are on 0 to 1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Kind = Literal["verbatim", "edited", "reworded"]
+
+
+class Result:
+    """The base of the result dataclasses."""
+
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form, under the attributes' names. Attributes that are `None` are left out."""
+        names: dict[str, Any] = self.__dataclass_fields__  # type: ignore[attr-defined]
+        values = ((name, getattr(self, name)) for name in names)
+        return {name: _plain(value) for name, value in values if value is not None}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Result):
+        return value.to_dict()
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return dict(value) if isinstance(value, dict) else value
+
+
+@dataclass(frozen=True, slots=True)
+class Span(Result):
+    """A stretch of the document, and the stretch of the source that it matches."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Passage(Result):
+    """Reused text. It spans its `pieces`; the gaps between them are the writer's own words."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    kind: Kind
+    score: float
+    """The greedy-string-tiling similarity of the pieces with their source."""
+    quoted: bool
+    words: int
+    """The counted words in its pieces."""
+    text: str
+    source_text: str
+    pieces: tuple[Span, ...]
+    tiles: tuple[Span, ...]
+    """The runs of identical words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source(Result):
+    id: str
+    similarity: float
+    """The share of the document that this source covers."""
+    unique: float
+    """What it adds to the sources listed before it."""
+    scores: Mapping[str, float] = field(hash=False)
+    passages: tuple[Passage, ...]
+    meta: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    earlier_version: int | None = None
+    """Set, counting from 1, when the id has since been given another text."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside(Result):
+    """Text that is in neither the numerator nor the denominator of any share."""
+
+    start: int
+    end: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Flag(Result):
+    """Text that looks written to deceive a checker."""
+
+    kind: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Report(Result):
+    """How similar one document is to its sources. Whether that is plagiarism is for a person."""
+
+    document: str
+    words: int
+    similarity: float
+    """The share of `words` that lie in a piece of some passage."""
+    quoted: float
+    sources: tuple[Source, ...]
+    set_aside: tuple[SetAside, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    limited: bool = False
+    """So many documents share some passage that only the closest were aligned."""
+    notes: tuple[str, ...] = ()
+    """What a reader should know before trusting the figures."""
+
+
+@dataclass(frozen=True, slots=True)
+class Failure(Result):
+    """Stands in a batch for a document that could not be read or has no words to count."""
+
+    document: str
+    error: str

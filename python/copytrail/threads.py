@@ -1,0 +1,46 @@
+"""How many cores copytrail uses, and ordered work on them."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+from copytrail import _native
+from copytrail.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_THREADS = 1024
+_AHEAD_PER_THREAD = 4
+
+
+def set_threads(count: int | None) -> None:
+    """Use `count` threads from now on, or all cores for `None`. Results don't depend on it."""
+    if count is not None and not 1 <= count <= MOST_THREADS:
+        raise InputError(f"the number of threads must be from 1 to {MOST_THREADS}, not {count}")
+    _native.set_threads(count or 0)
+
+
+def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on threads, reading only a few items ahead. It pays when `work` releases the GIL."""
+    rest = iter(items)
+    first = list(islice(rest, 2))
+    threads = _native.threads()
+    if len(first) < 2 or threads == 1:
+        yield from map(work, chain(first, rest))
+        return
+
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(threads + 1, thread_name_prefix="copytrail")
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in chain(first, rest):
+            pending.append(pool.submit(work, item))
+            while pending and (pending[0].done() or len(pending) > threads * _AHEAD_PER_THREAD):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Ways to show a report. Text from users stays text in all of them."""

@@ -1,0 +1,31 @@
+"""Cuts a piece of a passage into matching and differing stretches, on both sides."""
+
+from collections.abc import Iterable
+
+from copytrail.report import Passage, Span
+
+Stretches = list[tuple[str, bool]]
+
+
+def marked(passage: Passage, piece: Span) -> tuple[Stretches, Stretches]:
+    tiles = [tile for tile in passage.tiles if piece.start <= tile.start < piece.end]
+    in_document = ((tile.start, tile.end) for tile in tiles)
+    in_source = ((tile.source_start, tile.source_end) for tile in tiles)
+    source_span = piece.source_start, piece.source_end
+    return (
+        _cut(passage.text, passage.start, (piece.start, piece.end), in_document),
+        _cut(passage.source_text, passage.source_start, source_span, in_source),
+    )
+
+
+def _cut(
+    text: str, offset: int, span: tuple[int, int], tiles: Iterable[tuple[int, int]]
+) -> Stretches:
+    stretches = []
+    reached = span[0]
+    for start, end in sorted(tiles):
+        stretches.append((text[reached - offset : start - offset], False))
+        stretches.append((text[start - offset : end - offset], True))
+        reached = end
+    stretches.append((text[reached - offset : span[1] - offset], False))
+    return [stretch for stretch in stretches if stretch[0]]

@@ -1,0 +1,73 @@
+"""JSON Lines and CSV."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TextIO
+
+from copytrail.report import Failure, Report, Result
+from copytrail.views.labels import printable
+
+_SOURCE_COLUMNS = ("source", "earlier_version", "source_similarity", "unique")
+_PASSAGE_COLUMNS = (
+    *("start", "end", "source_start", "source_end"),
+    *("kind", "score", "quoted", "text", "source_text"),
+)
+REPORT_COLUMNS = (
+    "document",
+    "words",
+    "similarity",
+    *_SOURCE_COLUMNS,
+    *_PASSAGE_COLUMNS,
+    "notes",
+    "error",
+)
+
+
+def write_json(result: Result, stream: TextIO) -> None:
+    stream.write(json.dumps(result.to_dict()) + "\n")
+
+
+def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
+    """A row for each passage. A document or source without one still gets its row."""
+    if isinstance(report, Failure):
+        yield report.to_dict()
+        return
+    about = {
+        "document": report.document,
+        "words": report.words,
+        "similarity": report.similarity,
+        "notes": " ".join(report.notes),
+    }
+    if not report.sources:
+        yield about
+    for source in report.sources:
+        values = source.id, source.earlier_version, source.similarity, source.unique
+        row = about | dict(zip(_SOURCE_COLUMNS, values, strict=True))
+        if not source.passages:
+            yield row
+        for passage in source.passages:
+            yield row | {name: getattr(passage, name) for name in _PASSAGE_COLUMNS}
+
+
+class CsvWriter:
+    """Writes the header once, and cells that a spreadsheet won't take for formulas."""
+
+    def __init__(self, stream: TextIO, columns: Sequence[str]) -> None:
+        self._columns = columns
+        self._writer = csv.writer(stream, lineterminator="\n")
+        self._writer.writerow(map(_cell, columns))
+
+    def write(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        self._writer.writerows([_cell(row.get(name)) for name in self._columns] for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool | dict | list):
+        return json.dumps(value)
+    if isinstance(value, float):
+        return round(value, 6)
+    if not isinstance(value, str):
+        return value
+    text = printable(value.replace("\r\n", "\n").replace("\r", "\n"))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

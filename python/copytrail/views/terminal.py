@@ -1,0 +1,137 @@
+"""A report for a person at a terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from copytrail.report import Passage, Report, Source
+from copytrail.views.labels import counted, near_name, one_line, percent, short_names
+from copytrail.views.marking import Stretches, marked
+
+# What is shown without --full.
+_MOST_SOURCES = 20
+_MOST_PIECES = 30
+_MOST_CHARACTERS = 900
+
+
+def new_console(stderr: bool = False) -> Console:
+    """Markup is off, so that `[red]` in a document stays text."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain_table(
+    columns: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int]
+) -> Table:
+    """Columns whose numbers are in `left` hold text, and the others figures."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for number, name in enumerate(columns):
+        table.add_column(
+            Text(one_line(name)),
+            justify="left" if number in left else "right",
+            overflow="fold",
+            no_wrap=number not in left,
+        )
+    for row in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in row))
+    return table
+
+
+def print_report(console: Console, report: Report, full: bool = False) -> None:
+    names = short_names([report.document, *(source.id for source in report.sources)])
+    with_passages = sum(bool(source.passages) for source in report.sources)
+    console.print(
+        Text.assemble(
+            (
+                f"{one_line(near_name(report.document))}: {percent(report.similarity)} similar",
+                "bold",
+            ),
+            f" ({counted(report.words, 'word')}, {counted(with_passages, 'source')})",
+        ),
+        soft_wrap=True,
+    )
+    for note in report.notes:
+        console.print(Text(f"Note: {one_line(note)}", "yellow"))
+    if report.sources:
+        shown = report.sources if full else report.sources[:_MOST_SOURCES]
+        console.print()
+        console.print(_source_table(shown, names))
+        if len(shown) < len(report.sources):
+            more = counted(len(report.sources) - len(shown), "more source")
+            console.print(f"... and {more}; --full shows all.")
+        _print_passages(console, report, names, full)
+    console.print()
+
+
+def _source_name(source: Source, names: dict[str, str]) -> str:
+    earlier = f" (earlier version {source.earlier_version})" if source.earlier_version else ""
+    return names[source.id] + earlier
+
+
+def _source_table(sources: Sequence[Source], names: dict[str, str]) -> Table:
+    rows = (
+        [
+            str(number),
+            _source_name(source, names),
+            percent(source.similarity),
+            percent(source.unique),
+            str(len(source.passages)),
+        ]
+        for number, source in enumerate(sources, 1)
+    )
+    return plain_table(["#", "Source", "Covers", "Adds", "Passages"], rows, left=[1])
+
+
+def _print_passages(console: Console, report: Report, names: dict[str, str], full: bool) -> None:
+    passages = [
+        (f"{number}. {_source_name(source, names)}", passage, source.unique > 0)
+        for number, source in enumerate(report.sources, 1)
+        for passage in source.passages
+    ]
+    shown = pieces = 0
+    for name, passage, adds in passages:
+        if full or (adds and pieces < _MOST_PIECES):
+            if not shown and not console.color_system:
+                console.print("\nMatching words are in [[double brackets]].")
+            console.print()
+            print_passage(console, passage, "Document", name, full)
+            shown, pieces = shown + 1, pieces + len(passage.pieces)
+    if shown < len(passages):
+        console.print(
+            f"\n... and {counted(len(passages) - shown, 'more passage')}; --full shows all."
+        )
+
+
+def print_passage(console: Console, passage: Passage, left: str, right: str, full: bool) -> None:
+    facts = [passage.kind, counted(passage.words, "word"), f"{percent(passage.score)} matching"]
+    console.print(Text(", ".join(facts).capitalize(), "bold"))
+    table = Table(box=box.ROUNDED, expand=True, show_lines=True, header_style="none")
+    headings = (
+        f"{left}, characters {passage.start}-{passage.end}",
+        f"{right}, characters {passage.source_start}-{passage.source_end}",
+    )
+    for heading in headings:
+        table.add_column(Text(one_line(heading), "cyan"), ratio=1, overflow="fold")
+    pieces = passage.pieces if full else passage.pieces[:_MOST_PIECES]
+    for piece in pieces:
+        table.add_row(*(_side(console, side, full) for side in marked(passage, piece)))
+    if len(pieces) < len(passage.pieces):
+        table.add_row(f"... and {counted(len(passage.pieces) - len(pieces), 'more piece')}")
+    console.print(table)
+
+
+def _side(console: Console, stretches: Stretches, full: bool) -> Text:
+    text = Text()
+    for words, matching in stretches:
+        shown = one_line(words)
+        room = len(shown) if full else _MOST_CHARACTERS - len(text)
+        cut = shown if len(shown) <= room else shown[: max(room, 0)].rsplit(" ", 1)[0]
+        if matching and cut and not console.color_system:
+            text.append(f"[[{cut}]]")
+        else:
+            text.append(cut, "bold underline red" if matching else None)
+        if cut != shown:
+            return text.append(" ... (--full shows the rest)", "dim")
+    return text
