@@ -1,0 +1,1 @@
+"""Measurements on real corpora. `python -m bench --help` lists them."""
