@@ -1,5 +1,7 @@
 # Needs Python 3.11 or later, Rust 1.89 or later and a C compiler. Everything else goes into .venv.
 PYTHON ?= python3
+# Tests of an extra that is not installed are skipped.
+EXTRAS ?= dev
 BIN := .venv/bin
 RUST := $(shell find rust -type f -not -path '*/tests/*') Cargo.toml Cargo.lock
 
@@ -22,7 +24,7 @@ lint: build
 build: .venv/built
 
 .venv/built: pyproject.toml $(RUST) | $(BIN)/maturin
-	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --extras dev
+	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --extras $(EXTRAS)
 	touch $@
 
 $(BIN)/maturin:

@@ -80,7 +80,7 @@ def small_archives() -> Iterator[Row]:
     for size in (1, 2, 10, 200):
         for everywhere in (False, True)[: min(size, 2)]:
             found = []
-            for pair in rng.sample(pairs, 150):
+            for pair in rng.sample(pairs, 300):
                 suspect, source = texts[str(pair.suspect)], texts[str(pair.source)]
                 others = [other.text[:15000] for other in rng.sample(filler, size - 1)]
                 held = f"\n\n{source.text}" if everywhere else ""

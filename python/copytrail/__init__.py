@@ -1,8 +1,12 @@
 """Find the passages of a document that were taken from other documents."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from copytrail import measures
 from copytrail._native import VERSION as __version__
 from copytrail.archive import AddResult, Archive, ArchiveInfo, Entry
-from copytrail.checking.entry_points import check, check_many, compare
+from copytrail.checking.entry_points import check, check_many, compare, compare_sentences
 from copytrail.document import Document
 from copytrail.errors import (
     ArchiveBusyError,
@@ -11,12 +15,18 @@ from copytrail.errors import (
     CopytrailError,
     InputError,
     InternalError,
+    MissingDependencyError,
     ReadError,
     SkippedFileWarning,
 )
+from copytrail.profile import Profile
 from copytrail.reading import read, read_many
-from copytrail.report import Failure, Flag, Passage, Report, SetAside, Source, Span
+from copytrail.report import Failure, Flag, Passage, Report, SentencePair, SetAside, Source, Span
 from copytrail.threads import set_threads
+
+if TYPE_CHECKING:
+    from copytrail.evaluation import evaluate
+    from copytrail.tuning import tune
 
 __all__ = [
     "AddResult",
@@ -32,9 +42,12 @@ __all__ = [
     "Flag",
     "InputError",
     "InternalError",
+    "MissingDependencyError",
     "Passage",
+    "Profile",
     "ReadError",
     "Report",
+    "SentencePair",
     "SetAside",
     "SkippedFileWarning",
     "Source",
@@ -43,7 +56,20 @@ __all__ = [
     "check",
     "check_many",
     "compare",
+    "compare_sentences",
+    "evaluate",
+    "measures",
     "read",
     "read_many",
     "set_threads",
+    "tune",
 ]
+
+# These import NumPy or an XML parser, which a plain check should not wait for.
+_LAZY = {"evaluate": "copytrail.evaluation", "tune": "copytrail.tuning"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'copytrail' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

@@ -9,6 +9,10 @@ class InputError(CopytrailError, ValueError):
     """An argument, option or table cannot be used as given."""
 
 
+class MissingDependencyError(CopytrailError):
+    """Something optional is not installed. The message gives the command."""
+
+
 class ReadError(CopytrailError):
     """A document cannot be read, or has no words to count."""
 

@@ -59,6 +59,21 @@ class Passage(Result):
 
 
 @dataclass(frozen=True, slots=True)
+class SentencePair(Result):
+    """A sentence of the document, and a similar one of the source."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    text: str
+    source_text: str
+    scores: Mapping[str, float] = field(hash=False)
+    reached: tuple[str, ...]
+    """The measures whose thresholds it reached."""
+
+
+@dataclass(frozen=True, slots=True)
 class Source(Result):
     id: str
     similarity: float
@@ -70,6 +85,9 @@ class Source(Result):
     meta: Mapping[str, Any] = field(default_factory=dict, hash=False)
     earlier_version: int | None = None
     """Set, counting from 1, when the id has since been given another text."""
+    similar: bool | None = None
+    """A profile's verdict."""
+    sentences: tuple[SentencePair, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from copytrail import _native
 from copytrail.archive.entry import CURRENT_TAG, EARLIER_TAG, Archived, Entry, find, id_tag
 from copytrail.archive.lookup import Lookup
 from copytrail.archive.storage import WAIT_SECONDS, Storage, named, patiently
 from copytrail.archive.update import AddResult, Update
+from copytrail.checking.options import Keywords, Options
 from copytrail.document import Document, Input, Inputs, PathLike
 from copytrail.errors import ArchiveError, InputError
 from copytrail.reading.files import resolved
@@ -104,13 +105,15 @@ class Archive:
             writer.tidy(erase=True)
         return len(doomed)
 
-    def check(self, document: Input) -> Report:
+    def check(self, document: Input, **options: Unpack[Keywords]) -> Report:
         """Finds a document's sources. Raises `ReadError` if it can't be read."""
-        return Lookup([self._storage]).check(document)
+        return Lookup([self._storage], Options.of(**options)).check(document)
 
-    def check_many(self, documents: Inputs) -> Iterator[Report | Failure]:
+    def check_many(
+        self, documents: Inputs, **options: Unpack[Keywords]
+    ) -> Iterator[Report | Failure]:
         """Checks files, folders and `Document`s on all cores, yielding in input order."""
-        return Lookup([self._storage]).check_many(documents)
+        return Lookup([self._storage], Options.of(**options)).check_many(documents)
 
     def get(self, id: PathLike, version: int | None = None) -> Document | None:
         """The document with an id or path, at its current or a given version, or `None`."""

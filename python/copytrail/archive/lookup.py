@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from copytrail import _native
 from copytrail.archive.entry import Archived, Entry, is_gone, moved_from
 from copytrail.archive.storage import Storage, named
+from copytrail.checking.options import Options
+from copytrail.checking.scoring import Scored
 from copytrail.checking.subject import Match, Subject
 from copytrail.document import Document, Input, Inputs
 from copytrail.errors import InputError, ReadError
@@ -14,27 +16,30 @@ from copytrail.threads import ordered_map
 
 
 class Lookup:
-    def __init__(self, storages: Sequence[Storage]) -> None:
+    def __init__(self, storages: Sequence[Storage], options: Options) -> None:
+        self._options = options
         self._storages = storages
 
     def check(self, given: Input) -> Report:
         snapshots = self._snapshots()
-        subject = Subject(as_document(given))
+        subject = Subject(as_document(given), self._options)
+        screen = not self._options.judges_every_candidate
         with named(*(storage.folder for storage in self._storages)):
-            candidates, limited = _native.candidates(subject.suspect, snapshots, True, True)
+            candidates, limited = _native.candidates(subject.suspect, snapshots, True, screen)
             found: dict[tuple[str, str], tuple[Entry, _native.Candidate]] = {}
             for candidate in candidates:
                 entry = Archived.of(candidate.stored).entry
                 found.setdefault((entry.id, entry.digest), (entry, candidate))
             notes = self._drop_own(subject.document, found)
-            entries = [entry for entry, _ in found.values()]
             aligned = _native.align_candidates(subject.suspect, [c for _, c in found.values()])
-        matches = [
-            Match(entry.id, entry.meta, passages, _earlier_version(entry, subject.document))
-            for entry, passages in zip(entries, aligned, strict=True)
-            if passages
-        ]
-        return subject.report(matches, notes, limited)
+            matches = []
+            for (entry, candidate), passages in zip(found.values(), aligned, strict=True):
+                scored = Scored()
+                if self._options.needs_source_text and (passages or not screen):
+                    scored = subject.score(candidate.stored.text())
+                earlier = _earlier_version(entry, subject.document)
+                matches.append(Match(entry.id, entry.meta, passages, earlier, scored))
+        return subject.report((match for match in matches if match.is_finding), notes, limited)
 
     def check_many(self, inputs: Inputs) -> Iterator[Report | Failure]:
         def check(item: Document | Failure) -> Report | Failure:

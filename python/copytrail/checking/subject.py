@@ -1,13 +1,16 @@
 """A document under check, and the report that its matches make."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import starmap
 from typing import Any
 
 from copytrail import _native
 from copytrail.checking.credit import greedy, word_set
+from copytrail.checking.options import Options
+from copytrail.checking.scoring import Scored, Scorer
 from copytrail.document import Document
+from copytrail.errors import InputError, ReadError
 from copytrail.report import Kind, Passage, Report, Source, Span
 
 # Below this tiling score, most of the wording is new.
@@ -23,13 +26,26 @@ class Match:
     meta: Mapping[str, Any]
     passages: "list[_native._Passage]"
     earlier_version: int | None = None
+    scored: Scored = field(default_factory=Scored)
+
+    @property
+    def is_finding(self) -> bool:
+        return bool(self.passages or self.scored.similar or self.scored.sentences)
 
 
 class Subject:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, options: Options) -> None:
+        self._scorer = Scorer(document.text, options)
         self.document = document
         self.suspect = _native.Suspect(document.text, [])
         self.words = self.suspect.words
+
+    def score(self, source_text: str) -> Scored:
+        try:
+            return self._scorer.score(source_text)
+        except InputError as error:
+            # A limit that this document ran into must not end a whole batch.
+            raise ReadError(self.document.id, f"cannot be scored: {error}") from error
 
     def report(
         self, matches: Iterable[Match], notes: Sequence[str] = (), limited: bool = False
@@ -48,7 +64,9 @@ class Subject:
                     id=match.id,
                     similarity=covers[index].bit_count() / self.words,
                     unique=added / self.words,
-                    scores={},
+                    scores=match.scored.scores,
+                    similar=match.scored.similar,
+                    sentences=match.scored.sentences,
                     passages=tuple(map(self._passage, match.passages)),
                     meta=match.meta,
                     earlier_version=match.earlier_version,

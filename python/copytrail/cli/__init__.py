@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from copytrail import __version__
-from copytrail.cli import archive_commands, check_commands, evaluate_command
+from copytrail.cli import archive_commands, check_commands, evaluate_command, tune_command
 
 app = typer.Typer(
     add_completion=False,
@@ -46,6 +46,7 @@ app.command("compare")(check_commands.compare)
 app.command("index")(archive_commands.index)
 app.command("info")(archive_commands.info)
 app.command("list")(archive_commands.list_entries)
+app.command("tune")(tune_command.tune)
 app.command("evaluate")(evaluate_command.evaluate)
 
 

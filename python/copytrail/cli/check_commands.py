@@ -7,6 +7,8 @@ import typer
 
 import copytrail
 from copytrail import Failure, InputError, ReadError, Report
+from copytrail.checking.options import Keywords
+from copytrail.cli.groups import measure_options, with_options
 from copytrail.cli.options import FailAbove, Format, FormatOption, Full, Paths, Threads
 from copytrail.cli.output import ReportPrinter
 from copytrail.cli.run import Run, running
@@ -18,6 +20,7 @@ Against = Annotated[
 ]
 
 
+@with_options(scoring=measure_options)
 def check(
     paths: Paths,
     against: Against,
@@ -25,6 +28,8 @@ def check(
     full: Full = False,
     fail_above: FailAbove = None,
     threads: Threads = None,
+    *,
+    scoring: Keywords,
 ) -> None:
     """Look documents up, and show their sources.
 
@@ -33,10 +38,13 @@ def check(
       copytrail check essay.txt --against archive
     """
     with running(threads) as run:
-        reports = copytrail.check_many(paths, against, progress=run.progress("Reading sources"))
+        reports = copytrail.check_many(
+            paths, against, progress=run.progress("Reading sources"), **scoring
+        )
         _show(run, reports, ReportPrinter(format, full), fail_above)
 
 
+@with_options(scoring=measure_options)
 def compare(
     suspect: Annotated[str, typer.Argument(metavar="SUSPECT", help="The document in question.")],
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="What it may be taken from.")],
@@ -44,6 +52,8 @@ def compare(
     full: Full = False,
     fail_above: FailAbove = None,
     threads: Threads = None,
+    *,
+    scoring: Keywords,
 ) -> None:
     """Compare two documents in detail.
 
@@ -53,7 +63,7 @@ def compare(
     """
     with running(threads) as run:
         try:
-            report: Report | Failure = copytrail.compare(suspect, source)
+            report: Report | Failure = copytrail.compare(suspect, source, **scoring)
         except ReadError as error:
             report = Failure(error.document, error.cause)
         _show(run, [report], ReportPrinter(format, full), fail_above)

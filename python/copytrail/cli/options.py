@@ -39,3 +39,9 @@ FailAbove = Annotated[
 Full = Annotated[
     bool, typer.Option("--full", help="In the text view, show every source and passage whole.")
 ]
+Language = Annotated[
+    str, typer.Option(metavar="NAME", help="The language of the stemmer and the stop words.")
+]
+ProfileFile = Annotated[
+    str | None, typer.Option("--profile", metavar="FILE", help="Judge by what `tune` wrote.")
+]

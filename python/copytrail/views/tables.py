@@ -8,7 +8,7 @@ from typing import Any, TextIO
 from copytrail.report import Failure, Report, Result
 from copytrail.views.labels import printable
 
-_SOURCE_COLUMNS = ("source", "earlier_version", "source_similarity", "unique")
+_SOURCE_COLUMNS = ("source", "earlier_version", "source_similarity", "unique", "scores", "similar")
 _PASSAGE_COLUMNS = (
     *("start", "end", "source_start", "source_end"),
     *("kind", "score", "quoted", "text", "source_text"),
@@ -29,7 +29,7 @@ def write_json(result: Result, stream: TextIO) -> None:
 
 
 def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
-    """A row for each passage. A document or source without one still gets its row."""
+    """A row for each passage and sentence pair, or for a document or source that has none."""
     if isinstance(report, Failure):
         yield report.to_dict()
         return
@@ -42,12 +42,21 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
     if not report.sources:
         yield about
     for source in report.sources:
-        values = source.id, source.earlier_version, source.similarity, source.unique
+        values = (
+            source.id,
+            source.earlier_version,
+            source.similarity,
+            source.unique,
+            source.scores or None,
+            source.similar,
+        )
         row = about | dict(zip(_SOURCE_COLUMNS, values, strict=True))
-        if not source.passages:
+        if not source.passages and not source.sentences:
             yield row
         for passage in source.passages:
             yield row | {name: getattr(passage, name) for name in _PASSAGE_COLUMNS}
+        for pair in source.sentences or ():
+            yield row | pair.to_dict() | {"kind": "sentence"}
 
 
 class CsvWriter:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from copytrail.report import Passage, Report, Source
+from copytrail.report import Passage, Report, SentencePair, Source
 from copytrail.views.labels import counted, near_name, one_line, percent, short_names
 from copytrail.views.marking import Stretches, marked
 
@@ -62,6 +62,7 @@ def print_report(console: Console, report: Report, full: bool = False) -> None:
             more = counted(len(report.sources) - len(shown), "more source")
             console.print(f"... and {more}; --full shows all.")
         _print_passages(console, report, names, full)
+        _print_sentences(console, report, names, full)
     console.print()
 
 
@@ -71,6 +72,8 @@ def _source_name(source: Source, names: dict[str, str]) -> str:
 
 
 def _source_table(sources: Sequence[Source], names: dict[str, str]) -> Table:
+    columns = ["#", "Source", "Covers", "Adds", "Passages", *sources[0].scores]
+    judged = sources[0].similar is not None
     rows = (
         [
             str(number),
@@ -78,10 +81,43 @@ def _source_table(sources: Sequence[Source], names: dict[str, str]) -> Table:
             percent(source.similarity),
             percent(source.unique),
             str(len(source.passages)),
+            *(f"{score:.3f}" for score in source.scores.values()),
+            *["similar" if source.similar else "not similar"] * judged,
         ]
         for number, source in enumerate(sources, 1)
     )
-    return plain_table(["#", "Source", "Covers", "Adds", "Passages"], rows, left=[1])
+    return plain_table([*columns, *["Profile"] * judged], rows, left=[1])
+
+
+def _print_sentences(console: Console, report: Report, names: dict[str, str], full: bool) -> None:
+    pairs = [(source, pair) for source in report.sources for pair in source.sentences or ()]
+    if any(source.sentences is not None for source in report.sources):
+        heading = counted(len(pairs), "pair") + " of similar sentences"
+        console.print(Text(f"\n{heading}{' (* reached its threshold)' * bool(pairs)}", "bold"))
+    shown = pairs if full else pairs[:_MOST_PIECES]
+    for source, pair in shown:
+        table = _two_sides(pair, "Document", _source_name(source, names))
+        table.add_row(*(_side(console, [(t, False)], full) for t in (pair.text, pair.source_text)))
+        console.print()
+        scores = (
+            f"{name} {s:.2f}{'*' * (name in pair.reached)}" for name, s in pair.scores.items()
+        )
+        console.print(", ".join(scores), table)
+    if len(shown) < len(pairs):
+        console.print(
+            f"\n... and {counted(len(pairs) - len(shown), 'more pair')}; --full shows all."
+        )
+
+
+def _two_sides(span: Passage | SentencePair, left: str, right: str) -> Table:
+    table = Table(box=box.ROUNDED, expand=True, show_lines=True, header_style="none")
+    headings = (
+        f"{left}, at {span.start}-{span.end}",
+        f"{right}, at {span.source_start}-{span.source_end}",
+    )
+    for heading in headings:
+        table.add_column(Text(one_line(heading), "cyan"), ratio=1, overflow="fold")
+    return table
 
 
 def _print_passages(console: Console, report: Report, names: dict[str, str], full: bool) -> None:
@@ -107,13 +143,7 @@ def _print_passages(console: Console, report: Report, names: dict[str, str], ful
 def print_passage(console: Console, passage: Passage, left: str, right: str, full: bool) -> None:
     facts = [passage.kind, counted(passage.words, "word"), f"{percent(passage.score)} matching"]
     console.print(Text(", ".join(facts).capitalize(), "bold"))
-    table = Table(box=box.ROUNDED, expand=True, show_lines=True, header_style="none")
-    headings = (
-        f"{left}, characters {passage.start}-{passage.end}",
-        f"{right}, characters {passage.source_start}-{passage.source_end}",
-    )
-    for heading in headings:
-        table.add_column(Text(one_line(heading), "cyan"), ratio=1, overflow="fold")
+    table = _two_sides(passage, left, right)
     pieces = passage.pieces if full else passage.pieces[:_MOST_PIECES]
     for piece in pieces:
         table.add_row(*(_side(console, side, full) for side in marked(passage, piece)))

@@ -2,6 +2,7 @@
 
 mod align;
 mod archive;
+mod measure;
 mod run;
 
 #[pyo3::pymodule]
@@ -10,6 +11,10 @@ mod _native {
     use crate::align::{Suspect, align_candidates, align_texts, has_words};
     #[pymodule_export]
     use crate::archive::{Candidate, Snapshot, Store, Stored, Writer, candidates};
+    #[pymodule_export]
+    use crate::measure::{
+        Texts, count_one, languages, score_one, sentences, spellings, vocabulary,
+    };
     #[pymodule_export]
     use crate::run::{set_threads, threads};
 

@@ -11,6 +11,7 @@ pyo3::import_exception!(copytrail.errors, ArchiveError);
 pyo3::import_exception!(copytrail.errors, ArchiveBusyError);
 pyo3::import_exception!(copytrail.errors, ArchiveDamagedError);
 pyo3::import_exception!(copytrail.errors, InternalError);
+pyo3::import_exception!(copytrail.errors, InputError);
 
 struct Workers {
     /// 0 stands for all cores.
@@ -74,6 +75,7 @@ pub fn alone<T: Send>(
 pub fn here<T>(work: impl FnOnce() -> Result<T, Error>) -> PyResult<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(result) => result.map_err(|error| match error {
+            Error::Refused(_) => InputError::new_err(error.to_string()),
             Error::Locked => ArchiveBusyError::new_err(error.to_string()),
             Error::Damaged(_) => ArchiveDamagedError::new_err(error.to_string()),
             _ => ArchiveError::new_err(error.to_string()),

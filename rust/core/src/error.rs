@@ -3,9 +3,12 @@ use tantivy::directory::error::{OpenDirectoryError, OpenReadError};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// What can go wrong with an archive. Messages continue a sentence that starts with its path.
+/// Messages about an archive continue a sentence that starts with its path.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// Input that is malformed or past a limit.
+    #[error("{0}")]
+    Refused(String),
     #[error("is not a copytrail archive")]
     NotAnArchive,
     #[error("is not empty and is not a copytrail archive; choose a new or empty folder")]

@@ -21,6 +21,9 @@ const COMMON_ONE_IN: usize = 50;
 /// In units of the rarest fingerprint's weight: the score that makes a block a candidate, and the
 /// least that a hit gains. The floors keep mass copies findable; hits in a row are seldom chance.
 const NEEDED: f32 = 1.7;
+/// A small archive can afford more false candidates, so up to 1,000 blocks less is needed.
+const NEEDED_IF_SMALL: f32 = 1.1;
+const SMALL_TO_LARGE: (f32, f32) = (1000.0, 3000.0);
 const FLOOR: f32 = 1.0 / 3.0;
 const FLOOR_IN_A_ROW: f32 = 0.5;
 /// What a block loses for each fingerprint of the query since its last hit.
@@ -115,7 +118,9 @@ struct Running {
 
 pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> {
     let full = (counts.blocks as f32 + UNSEEN_BLOCKS).ln();
-    let needed = NEEDED * full;
+    let (small, large) = SMALL_TO_LARGE;
+    let size = ((counts.blocks as f32 - small) / (large - small)).clamp(0.0, 1.0);
+    let needed = full * (NEEDED_IF_SMALL + size * (NEEDED - NEEDED_IF_SMALL));
     let common = COMMON_BLOCKS.max(counts.blocks / COMMON_ONE_IN) as u32;
     let segment = found.segment;
     let mut running = vec![Running::default(); segment.reader.max_doc() as usize];
@@ -196,7 +201,7 @@ mod tests {
                 if hit_last {
                     let holding = held.iter().filter(|other| other.contains(&print.value)).count();
                     score += (full - (holding as f32).ln()).max(floor);
-                    if score >= NEEDED * full {
+                    if score >= NEEDED_IF_SMALL * full {
                         expected.insert((block as DocId, print.position / REGION_WORDS));
                     }
                 }

@@ -29,7 +29,7 @@ pub fn windows<T>(
     width: usize,
     value: impl Fn(&T) -> u64,
 ) -> impl Iterator<Item = u64> {
-    let leaving = MULTIPLIER.wrapping_pow(width as u32);
+    let leaving = MULTIPLIER.wrapping_pow(width.min(items.len()) as u32);
     let mut state = 0u64;
     (0..items.len()).filter_map(move |end| {
         state = state.wrapping_mul(MULTIPLIER).wrapping_add(value(&items[end]));

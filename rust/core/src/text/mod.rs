@@ -9,14 +9,18 @@ mod fold;
 pub mod hash;
 mod lookalikes;
 mod scan;
+mod sentences;
 mod spans;
+mod terms;
 mod unspaced;
 mod word;
 
 pub use analysed::Analysed;
 pub use fold::fold;
 pub use scan::{has_words, words};
+pub use sentences::sentences;
 pub use spans::{CharOffsets, with_punctuation};
+pub use terms::{LANGUAGES, Language, Preparation, StemCache};
 pub use word::Word;
 
 pub const ANALYSIS_VERSION: u32 = 1;

@@ -1,0 +1,61 @@
+"""Exact scores of a document against each source: measures, sentences and a profile's verdict."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from copytrail import _native
+from copytrail.checking.options import Options
+from copytrail.checking.sentences import (
+    Sentences,
+    best_sentence_score,
+    recommended_for,
+    similar_sentences,
+)
+from copytrail.measures.setting import Measure, Preparation
+from copytrail.report import SentencePair
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    scores: dict[str, float] = field(default_factory=dict)
+    similar: bool | None = None
+    sentences: tuple[SentencePair, ...] | None = None
+
+
+class Scorer:
+    def __init__(self, text: str, options: Options) -> None:
+        self._text = text
+        self._options = options
+        self._prepared: dict[Preparation, _native.Texts] = {}
+
+    def score(self, source_text: str) -> Scored:
+        options, profile = self._options, self._options.profile
+        scores = self._whole(source_text, options.preparation, options.measures)
+        by_sentence = profile is not None and profile.unit == "sentences"
+        sentences = None
+        if options.sentences or by_sentence:
+            theirs = Sentences.of(source_text, options.min_sentence_words)
+            settings = (
+                [profile] if profile and by_sentence else recommended_for(options.preparation)
+            )
+            sentences = similar_sentences(self._sentences, theirs, settings)
+        if profile is None:
+            return Scored(scores, None, sentences)
+        if by_sentence:
+            scores[profile.measure] = best_sentence_score(self._sentences, theirs, profile)
+        else:
+            scores |= self._whole(source_text, profile.preparation, (profile.measure,))
+        return Scored(scores, scores[profile.measure] >= profile.threshold, sentences)
+
+    @cached_property
+    def _sentences(self) -> Sentences:
+        return Sentences.of(self._text, self._options.min_sentence_words)
+
+    def _whole(self, other: str, how: Preparation, names: tuple[str, ...]) -> dict[str, float]:
+        if not names:
+            return {}
+        if how not in self._prepared:
+            self._prepared[how] = how.prepare([self._text])
+        measures = list(map(Measure.named, names))
+        columns = self._prepared[how].score_pairs(how.prepare([other]), [(0, 0)], measures)
+        return {name: memoryview(c).cast("d")[0] for name, c in zip(names, columns, strict=True)}

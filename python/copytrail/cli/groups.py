@@ -1,0 +1,80 @@
+"""Lets commands share a whole group of options."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from copytrail.checking.options import Keywords
+from copytrail.cli.options import Language, ProfileFile
+
+Command = Callable[..., None]
+
+
+def with_options(**groups: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Replaces each named parameter of a command by a function's parameters.
+
+    The command gets that function's result under the name.
+    """
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def call(**given: Any) -> None:
+            for name, group in groups.items():
+                given[name] = group(**{member: given.pop(member) for member in members[name]})
+            command(**given)
+
+        parameters = [
+            member.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for name, parameter in inspect.signature(command).parameters.items()
+            for member in members.get(name, {name: parameter}).values()
+        ]
+        call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return call
+
+    return decorate
+
+
+def measure_options(
+    measure: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Add a whole-document score: rouge-N, lcs, skip-bigram-D, overlap-N, cosine-N or "
+            "gst-M. Can be repeated.",
+        ),
+    ] = None,
+    stem: Annotated[bool, typer.Option("--stem", help="Stem words for --measure.")] = False,
+    drop_stopwords: Annotated[
+        bool, typer.Option("--drop-stopwords", help="Drop stop words for --measure.")
+    ] = False,
+    sentences: Annotated[
+        bool, typer.Option("--sentences", help="List similar sentences, by six ROUGE scores.")
+    ] = False,
+    min_sentence_words: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Skip shorter sentences.")
+    ] = 5,
+    synonyms: Annotated[
+        bool, typer.Option("--synonyms", help="Match WordNet synonyms in measures and sentences.")
+    ] = False,
+    language: Language = "english",
+    segment: Annotated[
+        bool, typer.Option("--segment", help="Count Vietnamese words and not syllables.")
+    ] = False,
+    profile: ProfileFile = None,
+) -> Keywords:
+    return Keywords(
+        measures=measure or (),
+        stem=stem,
+        drop_stopwords=drop_stopwords,
+        sentences=sentences,
+        min_sentence_words=min_sentence_words,
+        synonyms=synonyms,
+        language=language,
+        segment=segment,
+        profile=profile,
+    )

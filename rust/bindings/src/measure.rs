@@ -1,0 +1,139 @@
+use std::collections::BTreeSet;
+
+use copytrail_core::Error;
+use copytrail_core::measure::{self, Measure};
+use copytrail_core::text::{self, Analysed, LANGUAGES, Language, Preparation};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyByteArray;
+
+use crate::run::{alone, here, parallel};
+
+/// A language, whether to stem, and whether to drop stop words.
+type PreparationRow = (String, bool, bool);
+/// A family and its parameter.
+type MeasureRow = (String, usize);
+
+fn preparation((name, stem, drop_stop_words): &PreparationRow) -> Result<Preparation, Error> {
+    let language = Language::named(name).ok_or_else(|| Error::Refused(format!("no {name}")))?;
+    Ok(Preparation::new(language, *stem, *drop_stop_words))
+}
+
+fn measure((family, parameter): &MeasureRow) -> Result<Measure, Error> {
+    Measure::new(family, *parameter)
+}
+
+#[pyfunction]
+pub fn languages() -> Vec<(&'static str, &'static str, bool, bool)> {
+    LANGUAGES.iter().map(|l| (l.name, l.code, l.has_stemmer(), l.stop_words().is_some())).collect()
+}
+
+#[pyfunction]
+pub fn spellings(py: Python<'_>, text: &str, how: PreparationRow) -> PyResult<Vec<String>> {
+    alone(py, || Ok(preparation(&how)?.spellings(text)))
+}
+
+#[pyfunction]
+pub fn vocabulary(
+    py: Python<'_>,
+    texts: Vec<PyBackedStr>,
+    how: PreparationRow,
+) -> PyResult<Vec<String>> {
+    alone(py, || {
+        let preparation = preparation(&how)?;
+        let words: BTreeSet<_> =
+            texts.iter().flat_map(|text| preparation.spellings(text)).collect();
+        Ok(words.into_iter().collect())
+    })
+}
+
+#[pyfunction]
+pub fn sentences(py: Python<'_>, text: &str) -> PyResult<Vec<(usize, usize, usize)>> {
+    alone(py, || {
+        let text = Analysed::new(text.to_owned());
+        let row = |words: std::ops::Range<usize>| {
+            let span = text.chars(text.punctuated_bytes(words.clone()));
+            (span.start, span.end, words.len())
+        };
+        Ok(text::sentences(&text).into_iter().map(row).collect())
+    })
+}
+
+/// This and `count_one` compare the first two texts, on the calling thread.
+#[pyfunction]
+pub fn score_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<f64> {
+    alone(py, || {
+        let [a, b] = texts.0.pair(0, &texts.0, 1);
+        measure(&which)?.score(&a, &b)
+    })
+}
+
+#[pyfunction]
+pub fn count_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<(u64, u64, u64)> {
+    alone(py, || {
+        let [a, b] = texts.0.pair(0, &texts.0, 1);
+        let counts = measure(&which)?.counts(&a, &b)?;
+        Ok((counts.shared, counts.candidate, counts.reference))
+    })
+}
+
+#[pyclass(frozen, module = "copytrail._native")]
+pub struct Texts(measure::Texts);
+
+#[pymethods]
+impl Texts {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        texts: Vec<PyBackedStr>,
+        how: PreparationRow,
+        senses: Option<Vec<(String, Vec<u32>)>>,
+    ) -> PyResult<Self> {
+        let work = || Ok(Self(measure::Texts::new(&texts, &preparation(&how)?, senses.as_deref())));
+        if measure::Texts::is_large(&texts) { parallel(py, work) } else { alone(py, work) }
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.terms.len()
+    }
+
+    fn matrix<'py>(
+        &self,
+        py: Python<'py>,
+        references: &Texts,
+        which: MeasureRow,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let which = here(|| measure(&which))?;
+        PyByteArray::new_with(py, 8 * self.__len__() * references.__len__(), |out| {
+            parallel(py, || measure::matrix(&self.0, &references.0, which, out))
+        })
+    }
+
+    fn at_least(
+        &self,
+        py: Python<'_>,
+        references: Option<&Texts>,
+        which: MeasureRow,
+        threshold: f64,
+        limit: usize,
+    ) -> PyResult<Vec<(usize, usize, f64)>> {
+        let references = references.map(|texts| &texts.0);
+        parallel(py, || measure::at_least(&self.0, references, measure(&which)?, threshold, limit))
+    }
+
+    /// For each measure, the pairs' scores as native-endian 64-bit floats.
+    fn score_pairs(
+        &self,
+        py: Python<'_>,
+        references: &Texts,
+        pairs: Vec<(usize, usize)>,
+        measures: Vec<MeasureRow>,
+    ) -> PyResult<Vec<Vec<u8>>> {
+        parallel(py, || {
+            let measures = measures.iter().map(measure).collect::<Result<Vec<_>, _>>()?;
+            let scores = measure::score_pairs(&self.0, &references.0, &pairs, &measures)?;
+            let bytes = |scores: Vec<f64>| scores.into_iter().flat_map(f64::to_ne_bytes).collect();
+            Ok(scores.into_iter().map(bytes).collect())
+        })
+    }
+}
