@@ -47,8 +47,8 @@ def _parallel(*names: str) -> Pairs:
     return [(a, b, label[0] == "1") for a, b, label in zip(*map(_lines, names), strict=True)]
 
 
-def _judged(folds: Sequence[Pairs], name: str, how: Preparation) -> list[Confusion]:
-    """Each fold, by the threshold that is best on the others."""
+def _judged(folds: Sequence[Pairs], name: str, how: Preparation) -> list[tuple[float, Confusion]]:
+    """For each fold: the best F on the others, and how that threshold does on it."""
     by_fold = []
     for pairs in folds:
         texts = how.prepare([text for a, b, _ in pairs for text in (a, b)])
@@ -56,11 +56,12 @@ def _judged(folds: Sequence[Pairs], name: str, how: Preparation) -> list[Confusi
         scores = np.frombuffer(texts.score_pairs(texts, places, [Measure.named(name)])[0])
         similar = np.array([label for _, _, label in pairs])
         by_fold.append((scores[similar], scores[~similar]))
-    return [counts for _, counts in Scores(by_fold).held_out()]
+    return Scores(by_fold).held_out()
 
 
 def _five_fold(pairs: Pairs, name: str, how: Preparation) -> Confusion:
-    return sum(_judged([pairs[fold::5] for fold in range(5)], name, how), Confusion())
+    folds = _judged([pairs[fold::5] for fold in range(5)], name, how)
+    return sum((counts for _, counts in folds), Confusion())
 
 
 def reference_figures() -> Iterator[Row]:
@@ -69,9 +70,12 @@ def reference_figures() -> Iterator[Row]:
     tuning = copytrail.tune(corpora.corpus("clough") / "labels.csv")
     for trial in _best_plain(tuning):
         name = trial.profile.measure
-        held_out = sum(_judged(questions, name, Preparation()), Confusion())
+        family = Measure.named(name).family
+        sizes = [_judged(questions, f"{family}-{size}", Preparation()) for size in range(1, 31)]
+        chosen = (max(fold, key=lambda found: found[0])[1] for fold in zip(*sizes, strict=True))
+        held_out = sum(chosen, Confusion())
         what = f"clough, {name}: F in sample / one question held out"
-        yield _near(what, (trial.in_sample.f, held_out.f), _CLOUGH[Measure.named(name).family])
+        yield _near(what, (trial.in_sample.f, held_out.f), _CLOUGH[family])
     for name, threshold, count in (
         ("overlap-22", 0.16, 21),
         ("cosine-18", 0.14, 21),
@@ -89,7 +93,7 @@ def reference_figures() -> Iterator[Row]:
             if data == "vnpara":
                 counts = _five_fold(vnpara, name, how)
             else:
-                counts = _judged([_msrp("train"), _msrp("test")], name, how)[1]
+                counts = _judged([_msrp("train"), _msrp("test")], name, how)[1][1]
             yield _near(f"{data}, {name}: accuracy / F", (counts.accuracy, counts.f), reference)
 
 

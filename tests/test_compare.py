@@ -134,7 +134,7 @@ def test_greedy_credit_agrees_with_plain_sets():
             best = max(left, key=lambda n, left=left: (len(left[n]), -n))
             expected.append((best, len(left[best])))
             left = {n: words - left[best] for n, words in left.items() if n != best}
-        assert list(greedy([word_set(two) for two in ranges])) == expected
+        assert greedy([word_set(two) for two in ranges], [False] * len(ranges)) == expected
 
 
 def test_reports_are_frozen_picklable_and_plain():

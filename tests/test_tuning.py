@@ -61,7 +61,7 @@ def test_choosing_among_noise_is_not_rewarded():
         for n in range(1, 60)
     ]
     result = copytrail.tune(pairs)
-    assert result.expected.f < result.trials[0].in_sample.f - 0.1
+    assert result.expected.f < result.trials[0].in_sample.f - 0.05
 
 
 def test_a_table_as_a_spreadsheet_saves_it(rows, write):

@@ -21,7 +21,17 @@ from copytrail.errors import (
 )
 from copytrail.profile import Profile
 from copytrail.reading import read, read_many
-from copytrail.report import Failure, Flag, Passage, Report, SentencePair, SetAside, Source, Span
+from copytrail.report import (
+    Failure,
+    Flag,
+    LeftOut,
+    Passage,
+    Report,
+    SentencePair,
+    SetAside,
+    Source,
+    Span,
+)
 from copytrail.threads import set_threads
 
 if TYPE_CHECKING:
@@ -42,6 +52,7 @@ __all__ = [
     "Flag",
     "InputError",
     "InternalError",
+    "LeftOut",
     "MissingDependencyError",
     "Passage",
     "Profile",

@@ -44,6 +44,12 @@ class Document:
     """The file that holds it, if it takes its id from one."""
     file_digest: str | None = field(default=None, repr=False, compare=False)
     """A hash of that file's bytes, by which `Archive.add` skips it next time."""
+    pages: tuple[int, ...] = field(default=(), repr=False)
+    """For a PDF, the offset at which each page starts."""
+    hidden: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+    """The spans that a reader of the file can't see. They stand at the end of the text."""
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """Which parts of the file could not be read."""
     digest: str = field(init=False, repr=False, compare=False)
     """A hash of the text."""
 
@@ -61,6 +67,10 @@ class Document:
         object.__setattr__(self, "digest", digest_of(encoded))
         object.__setattr__(self, "id", self.id or f"text-{self.digest[:16]}")
         object.__setattr__(self, "meta", dict(self.meta or {}))
+
+    @property
+    def visible_text(self) -> str:
+        return self.text[: self.hidden[0][0]] if self.hidden else self.text
 
 
 PathLike: TypeAlias = str | os.PathLike[str]

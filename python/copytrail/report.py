@@ -14,9 +14,14 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form, under the attributes' names. Attributes that are `None` are left out."""
-        names: dict[str, Any] = self.__dataclass_fields__  # type: ignore[attr-defined]
-        values = ((name, getattr(self, name)) for name in names)
+        fields: dict[str, Any] = self.__dataclass_fields__  # type: ignore[attr-defined]
+        values = ((name, getattr(self, name)) for name, about in fields.items() if about.compare)
         return {name: _plain(value) for name, value in values if value is not None}
+
+
+def for_views(default: Any) -> Any:
+    """A field that the HTML page needs and the JSON leaves out."""
+    return field(default=default, repr=False, compare=False)
 
 
 def _plain(value: Any) -> Any:
@@ -56,6 +61,11 @@ class Passage(Result):
     pieces: tuple[Span, ...]
     tiles: tuple[Span, ...]
     """The runs of identical words."""
+    pages: tuple[int, ...] | None = None
+    """For a PDF, the pages that it is on, counting from 1."""
+    source_pages: tuple[int, ...] | None = None
+    context: tuple[tuple[str, str], ...] = for_views(())
+    """For each piece, the source's sentence before it and after it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +93,7 @@ class Source(Result):
     scores: Mapping[str, float] = field(hash=False)
     passages: tuple[Passage, ...]
     meta: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    same_author: bool = False
     earlier_version: int | None = None
     """Set, counting from 1, when the id has since been given another text."""
     similar: bool | None = None
@@ -97,6 +108,16 @@ class SetAside(Result):
     start: int
     end: int
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut(Result):
+    """Passages of one source that a rule left out. Their words count as the writer's own."""
+
+    id: str
+    reason: str
+    passages: int
+    words: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,13 +138,19 @@ class Report(Result):
     similarity: float
     """The share of `words` that lie in a piece of some passage."""
     quoted: float
+    """The part of `similarity` that is inside quotation marks."""
     sources: tuple[Source, ...]
     set_aside: tuple[SetAside, ...] = ()
     flags: tuple[Flag, ...] = ()
+    same_author: float = 0.0
+    """The part of `similarity` that only the author's own documents account for."""
+    left_out: tuple[LeftOut, ...] = ()
     limited: bool = False
     """So many documents share some passage that only the closest were aligned."""
     notes: tuple[str, ...] = ()
     """What a reader should know before trusting the figures."""
+    text: str = for_views("")
+    settings: tuple[str, ...] = for_views(())
 
 
 @dataclass(frozen=True, slots=True)

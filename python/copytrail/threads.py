@@ -22,8 +22,15 @@ def set_threads(count: int | None) -> None:
     _native.set_threads(count or 0)
 
 
-def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on threads, reading only a few items ahead. It pays when `work` releases the GIL."""
+def ordered_map(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    is_quick: Callable[[Item], bool] = lambda _: False,
+) -> Iterator[Result]:
+    """`map` on threads, reading only a few items ahead. It pays when `work` releases the GIL.
+
+    Quick items, and a lone one, are done on the calling thread.
+    """
     rest = iter(items)
     first = list(islice(rest, 2))
     threads = _native.threads()
@@ -37,6 +44,9 @@ def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     pending: deque[Future[Result]] = deque()
     try:
         for item in chain(first, rest):
+            if not pending and is_quick(item):
+                yield work(item)
+                continue
             pending.append(pool.submit(work, item))
             while pending and (pending[0].done() or len(pending) > threads * _AHEAD_PER_THREAD):
                 yield pending.popleft().result()

@@ -14,6 +14,7 @@ from copytrail.archive.update import AddResult, Update
 from copytrail.checking.options import Keywords, Options
 from copytrail.document import Document, Input, Inputs, PathLike
 from copytrail.errors import ArchiveError, InputError
+from copytrail.metadata import Metadata, MetadataTable
 from copytrail.reading.files import resolved
 from copytrail.report import Failure, Report, Result
 
@@ -72,6 +73,7 @@ class Archive:
         documents: Inputs,
         *,
         replace: bool = False,
+        metadata: Metadata | None = None,
         wait: float = WAIT_SECONDS,
         progress: Callable[[str], None] | None = None,
     ) -> AddResult:
@@ -79,10 +81,12 @@ class Archive:
 
         A file whose text has changed keeps its earlier text as a source, unless `replace` is set.
         A file that can't be read is listed in the result and gives a `SkippedFileWarning`.
+        `metadata` is a CSV file with a `file` column, or a mapping by path or id.
         `wait` is how many seconds to wait for another writer. `progress` gets each finished id.
         """
+        table = MetadataTable(metadata)
         with self._storage.writing(wait) as writer:
-            return Update(self._storage.snapshot(), writer, replace).run(documents, progress)
+            return Update(self._storage.snapshot(), writer, replace, table).run(documents, progress)
 
     def remove(self, ids: PathLike | Iterable[PathLike], *, wait: float = WAIT_SECONDS) -> int:
         """Erases documents with their earlier versions, and returns how many documents went.

@@ -38,6 +38,9 @@ class Entry(Result):
     meta: Mapping[str, Any] = field(hash=False)
     path: str | None = None
     file_digest: str | None = None
+    pages: tuple[int, ...] = ()
+    hidden: tuple[tuple[int, int], ...] = ()
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, document: Document, version: int) -> "Entry":
@@ -50,10 +53,22 @@ class Entry(Result):
             meta=_as_json(document),
             path=document.path,
             file_digest=document.file_digest,
+            pages=document.pages,
+            hidden=document.hidden,
+            notes=document.notes,
         )
 
     def document(self, text: str) -> Document:
-        return Document(text, self.id, self.meta, path=self.path, file_digest=self.file_digest)
+        return Document(
+            text,
+            self.id,
+            self.meta,
+            path=self.path,
+            file_digest=self.file_digest,
+            pages=self.pages,
+            hidden=self.hidden,
+            notes=self.notes,
+        )
 
     def row(self, text: str) -> tuple[str, bytes, list[bytes], int]:
         """The form that the native writer takes."""
@@ -98,6 +113,8 @@ class Archived:
         header = json.loads(stored.header)
         if header.get("path") == "":
             header["path"] = header["id"]
+        for name in header.keys() & {"pages", "hidden", "notes"}:
+            header[name] = tuple(tuple(x) if isinstance(x, list) else x for x in header[name])
         return cls(Entry(**{"earlier": False, **header}), stored)
 
     def document(self) -> Document:

@@ -9,7 +9,8 @@ from copytrail import _native
 from copytrail.archive.entry import Archived, Entry, find, id_tag, is_gone, moved_from, text_tag
 from copytrail.document import Document, Inputs
 from copytrail.errors import InputError
-from copytrail.reading import Unchanged, read_changed, warn_failed
+from copytrail.metadata import MetadataTable
+from copytrail.reading import Unchanged, read_changed, warn_failed, warn_partly_read
 from copytrail.report import Failure, Result
 
 # A batch is analysed on all cores at once: larger keeps them busier, and holds more memory.
@@ -33,7 +34,14 @@ class AddResult(Result):
 class Update:
     """One call of `Archive.add`. It decides by the archive as it was when the call began."""
 
-    def __init__(self, before: _native.Snapshot, writer: _native.Writer, replacing: bool) -> None:
+    def __init__(
+        self,
+        before: _native.Snapshot,
+        writer: _native.Writer,
+        replacing: bool,
+        metadata: MetadataTable,
+    ) -> None:
+        self._metadata = metadata
         self._before = before
         self._writer = writer
         self._replacing = replacing
@@ -53,7 +61,11 @@ class Update:
                 failed.append(item)
                 warn_failed(item)
                 continue
-            fates["unchanged" if isinstance(item, Unchanged) else self._put(item)] += 1
+            if isinstance(item, Unchanged):
+                fates["unchanged"] += 1
+            else:
+                warn_partly_read(item)
+                fates[self._put(self._metadata.apply(item))] += 1
             if progress:
                 progress(item.id)
             # Only between documents, so that each change is committed whole.
@@ -61,14 +73,20 @@ class Update:
                 self._commit()
         self._commit()
         self._writer.tidy(erase=self._must_erase or self._replacing)
+        self._metadata.warn_unused()
         return AddResult(**fates, failed=tuple(failed))
 
     def _versions(self, document_id: str) -> list[Archived]:
         return find(self._before, id_tag(document_id))
 
     def _is_known(self, document_id: str, file_digest: str) -> bool:
-        entries = (version.entry for version in self._versions(document_id))
-        return any(entry.file_digest == file_digest and not entry.earlier for entry in entries)
+        new_meta = self._metadata.of(document_id)
+        return any(
+            entry.file_digest == file_digest
+            and not entry.earlier
+            and entry.meta == {**entry.meta, **new_meta}
+            for entry in (version.entry for version in self._versions(document_id))
+        )
 
     def _put(self, document: Document) -> str:
         if document.id in self._digest_by_id:

@@ -1,7 +1,8 @@
 """Credits each reused word to one source. A set of words is an integer with a bit for each."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 
 def word_set(ranges: Iterable[tuple[int, int]]) -> int:
@@ -11,17 +12,25 @@ def word_set(ranges: Iterable[tuple[int, int]]) -> int:
     return bits
 
 
-def greedy(covers: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """Yields each index with the words that it adds, largest first. Ties go to the lower index."""
-    heap = [(-cover.bit_count(), index) for index, cover in enumerate(covers)]
+def word_ranges(words: int) -> list[tuple[int, int]]:
+    return [run.span() for run in re.finditer("1+", f"{words:b}"[::-1])]
+
+
+def greedy(covers: Sequence[int], last: Sequence[bool]) -> list[tuple[int, int]]:
+    """Each index with the words that it adds, largest first. Ties go to the lower index.
+
+    Those marked `last` get only what the others leave, and those that add nothing end the list.
+    """
+    heap = [(last[index], -cover.bit_count(), index) for index, cover in enumerate(covers)]
     heapq.heapify(heap)
-    credited = 0
+    credited, order = 0, []
     while heap:
         # What a source adds can only shrink, so one whose count still holds is the largest.
-        count, index = heapq.heappop(heap)
+        is_last, count, index = heapq.heappop(heap)
         added = (covers[index] & ~credited).bit_count()
         if added == -count:
             credited |= covers[index]
-            yield index, added
+            order.append((index, added))
         else:
-            heapq.heappush(heap, (-added, index))
+            heapq.heappush(heap, (is_last, -added, index))
+    return sorted(order, key=lambda credit: not credit[1])

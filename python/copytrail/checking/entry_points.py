@@ -9,12 +9,13 @@ from copytrail.archive import Archive
 from copytrail.archive.lookup import Lookup
 from copytrail.archive.storage import Storage
 from copytrail.checking.options import Keywords, Options
+from copytrail.checking.reporting import Match, build_report
 from copytrail.checking.sentences import RECOMMENDED, Sentences, similar_sentences
-from copytrail.checking.subject import Match, Subject
+from copytrail.checking.subject import Subject
 from copytrail.document import Document, Input, Inputs
 from copytrail.errors import InputError, ReadError
 from copytrail.profile import Profile
-from copytrail.reading import as_document
+from copytrail.reading import STANDARD_INPUT, as_document, read_many, warn_failed
 from copytrail.reading.files import resolved
 from copytrail.reading.walk import is_archive
 from copytrail.report import Failure, Report, SentencePair
@@ -25,9 +26,12 @@ Against: TypeAlias = Archive | Input | Iterable[Archive | Input]
 def compare(suspect: Input, source: Input, **options: Unpack[Keywords]) -> Report:
     """Aligns two documents. The report always lists the one source."""
     chosen = Options.of(**options)
-    subject, other = Subject(as_document(suspect), chosen), as_document(source)
+    ours, other = (chosen.metadata.apply(as_document(side)) for side in (suspect, source))
+    subject = Subject(chosen.with_metadata(ours), chosen)
     [passages] = _native.align_texts(subject.suspect, [other.text])
-    return subject.report([Match(other.id, other.meta, passages, None, subject.score(other.text))])
+    match = Match(other.id, other.meta, other.pages, passages, subject.score(other))
+    notes = [f"In the source: {note}" for note in other.notes]
+    return build_report(subject, [match], notes=notes, list_every_source=True)
 
 
 def compare_sentences(
@@ -46,7 +50,7 @@ def compare_sentences(
 def check(document: Input, against: Against, **options: Unpack[Keywords]) -> Report:
     """Finds a document's sources among archives, folders, files and `Document`s."""
     chosen = Options.of(**options)
-    return Lookup(open_against(against), chosen).check(document)
+    return Lookup(open_against(against, chosen), chosen).check(document)
 
 
 def check_many(
@@ -61,10 +65,12 @@ def check_many(
     `progress` gets the id of each source that had to be indexed first.
     """
     chosen = Options.of(**options)
-    return Lookup(open_against(against, progress), chosen).check_many(documents)
+    return Lookup(open_against(against, chosen, progress), chosen).check_many(documents)
 
 
-def open_against(against: Against, progress: Callable[[str], None] | None = None) -> list[Storage]:
+def open_against(
+    against: Against, options: Options, progress: Callable[[str], None] | None = None
+) -> list[Storage]:
     """Opens the archives, and indexes everything else in memory."""
     given = [against] if isinstance(against, Archive | Document | str | os.PathLike) else against
     archives: list[Archive] = []
@@ -72,7 +78,7 @@ def open_against(against: Against, progress: Callable[[str], None] | None = None
     for item in given:
         if isinstance(item, Archive):
             archives.append(item)
-        elif isinstance(item, Document):
+        elif isinstance(item, Document) or item == STANDARD_INPUT:
             loose.append(item)
         elif is_archive(path := resolved(item)):
             archives.append(Archive.open(path))
@@ -83,5 +89,13 @@ def open_against(against: Against, progress: Callable[[str], None] | None = None
             raise ReadError(str(path), "does not exist")
     if loose:
         archives.append(Archive.in_memory())
-        archives[-1].add(loose, progress=progress)
+        archives[-1].add(_readable(loose, options), progress=progress)
     return list({archive.path or id(archive): archive._storage for archive in archives}.values())
+
+
+def _readable(inputs: list[Input], options: Options) -> Iterator[Document]:
+    for item in read_many(inputs):
+        if isinstance(item, Failure):
+            warn_failed(item)
+        else:
+            yield options.metadata.apply(item)

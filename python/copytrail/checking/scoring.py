@@ -21,9 +21,14 @@ class Scored:
     similar: bool | None = None
     sentences: tuple[SentencePair, ...] | None = None
 
+    @property
+    def is_finding(self) -> bool:
+        return bool(self.similar or self.sentences)
+
 
 class Scorer:
-    def __init__(self, text: str, options: Options) -> None:
+    def __init__(self, text: str, set_aside: list[tuple[int, int]], options: Options) -> None:
+        self._set_aside = set_aside
         self._text = text
         self._options = options
         self._prepared: dict[Preparation, _native.Texts] = {}
@@ -49,7 +54,13 @@ class Scorer:
 
     @cached_property
     def _sentences(self) -> Sentences:
-        return Sentences.of(self._text, self._options.min_sentence_words)
+        every = Sentences.of(self._text, self._options.min_sentence_words)
+
+        def counts(start: int, end: int) -> bool:
+            aside = sum(max(0, min(end, e) - max(start, s)) for s, e in self._set_aside)
+            return 2 * aside < end - start
+
+        return Sentences(self._text, [span for span in every.spans if counts(*span)])
 
     def _whole(self, other: str, how: Preparation, names: tuple[str, ...]) -> dict[str, float]:
         if not names:

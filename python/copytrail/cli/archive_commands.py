@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from copytrail import Archive, ArchiveInfo, InputError, ReadError
-from copytrail.cli.options import ArchiveFolder, Format, FormatOption, Paths, Threads
+from copytrail.cli.options import ArchiveFolder, Format, FormatOption, MetadataFile, Paths, Threads
 from copytrail.cli.output import write_results
 from copytrail.cli.run import running
 from copytrail.views.labels import counted, near_name, printable
@@ -24,6 +24,7 @@ def index(
     paths: Paths,
     archive: ArchiveFolder,
     replace: Replace = False,
+    metadata: MetadataFile = None,
     format: FormatOption = Format.text,
     threads: Threads = None,
 ) -> None:
@@ -34,10 +35,12 @@ def index(
       copytrail index papers/ --archive archive
     """
     with running(threads) as run:
-        if not any(map(os.path.lexists, paths)):
+        if "-" not in paths and not any(map(os.path.lexists, paths)):
             raise ReadError(paths[0], "does not exist")
         opened = Archive.create(archive, exist_ok=True)
-        result = opened.add(paths, replace=replace, progress=run.progress("Indexing"))
+        result = opened.add(
+            paths, replace=replace, metadata=metadata, progress=run.progress("Indexing")
+        )
         run.clear()
         counts = {
             name: getattr(result, name) for name in ("added", "changed", "moved", "unchanged")

@@ -8,7 +8,7 @@ import typer
 import copytrail
 from copytrail import Failure, InputError, ReadError, Report
 from copytrail.checking.options import Keywords
-from copytrail.cli.groups import measure_options, with_options
+from copytrail.cli.groups import fairness_options, measure_options, with_options
 from copytrail.cli.options import FailAbove, Format, FormatOption, Full, Paths, Threads
 from copytrail.cli.output import ReportPrinter
 from copytrail.cli.run import Run, running
@@ -18,9 +18,13 @@ Against = Annotated[
     list[str],
     typer.Option(metavar="PATH", help="An archive, a folder or a file. Can be repeated."),
 ]
+Author = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Who wrote it. Their other documents are credited last."),
+]
 
 
-@with_options(scoring=measure_options)
+@with_options(rules=fairness_options, scoring=measure_options)
 def check(
     paths: Paths,
     against: Against,
@@ -29,6 +33,8 @@ def check(
     fail_above: FailAbove = None,
     threads: Threads = None,
     *,
+    author: Author = None,
+    rules: Keywords,
     scoring: Keywords,
 ) -> None:
     """Look documents up, and show their sources.
@@ -39,12 +45,15 @@ def check(
     """
     with running(threads) as run:
         reports = copytrail.check_many(
-            paths, against, progress=run.progress("Reading sources"), **scoring
+            paths,
+            against,
+            progress=run.progress("Reading sources"),
+            **(rules | scoring | Keywords(author=author)),
         )
         _show(run, reports, ReportPrinter(format, full), fail_above)
 
 
-@with_options(scoring=measure_options)
+@with_options(rules=fairness_options, scoring=measure_options)
 def compare(
     suspect: Annotated[str, typer.Argument(metavar="SUSPECT", help="The document in question.")],
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="What it may be taken from.")],
@@ -53,6 +62,8 @@ def compare(
     fail_above: FailAbove = None,
     threads: Threads = None,
     *,
+    author: Author = None,
+    rules: Keywords,
     scoring: Keywords,
 ) -> None:
     """Compare two documents in detail.
@@ -63,7 +74,9 @@ def compare(
     """
     with running(threads) as run:
         try:
-            report: Report | Failure = copytrail.compare(suspect, source, **scoring)
+            report: Report | Failure = copytrail.compare(
+                suspect, source, **(rules | scoring | Keywords(author=author))
+            )
         except ReadError as error:
             report = Failure(error.document, error.cause)
         _show(run, [report], ReportPrinter(format, full), fail_above)

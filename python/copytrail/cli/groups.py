@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from copytrail.checking.options import Keywords
-from copytrail.cli.options import Language, ProfileFile
+from copytrail.cli.options import Language, MetadataFile, ProfileFile
 
 Command = Callable[..., None]
 
@@ -77,4 +77,42 @@ def measure_options(
         language=language,
         segment=segment,
         profile=profile,
+    )
+
+
+def fairness_options(
+    template: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Set aside this prompt or boilerplate. Can be repeated."),
+    ] = None,
+    keep_references: Annotated[
+        bool, typer.Option("--keep-references", help="Count reference lists too.")
+    ] = False,
+    exclude_quotes: Annotated[
+        bool, typer.Option("--exclude-quotes", help="Set aside matches inside quotation marks.")
+    ] = False,
+    min_words: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, show_default=False, help="Leave out shorter passages."),
+    ] = 0,
+    exclude_source: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATTERN",
+            help="Leave out sources such as 'drafts' or '*.pdf'. Can be repeated.",
+        ),
+    ] = None,
+    before: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Leave out sources dated after this day.")
+    ] = None,
+    metadata: MetadataFile = None,
+) -> Keywords:
+    return Keywords(
+        templates=template or (),
+        keep_references=keep_references,
+        exclude_quotes=exclude_quotes,
+        min_words=min_words,
+        exclude_sources=exclude_source or (),
+        before=before,
+        metadata=metadata,
     )

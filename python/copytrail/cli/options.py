@@ -18,7 +18,12 @@ def _share(value: float | None) -> float | None:
     return value
 
 
-Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders to walk.")]
+Paths = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="PATH...", help="Files, folders, ZIPs, JSON Lines, or - for standard input."
+    ),
+]
 ArchiveFolder = Annotated[
     str, typer.Option("--archive", metavar="DIR", help="The archive's folder.")
 ]
@@ -44,4 +49,12 @@ Language = Annotated[
 ]
 ProfileFile = Annotated[
     str | None, typer.Option("--profile", metavar="FILE", help="Judge by what `tune` wrote.")
+]
+MetadataFile = Annotated[
+    str | None,
+    typer.Option(
+        "--metadata",
+        metavar="CSV",
+        help="A table with a file column, and others such as author and date.",
+    ),
 ]

@@ -150,6 +150,7 @@ def _print_ranking(result: "Tuning", top: int) -> None:
         print_table(["Group", *columns], rows, left=[0, 1, 2])
     setting = f"{winner.measure} ({winner.preparation.label})"
     figures = ", ".join(f"{name} {getattr(expected, name):.3f}" for name in ("precision", "recall"))
+    print("\nstem: stemmed; stop: stop words dropped; CV: cross-validated.")
     print(f"\nWinner: {setting} at or above {winner.threshold:.3g}.")
     print(f"On new pairs expect {figures} and F {expected.f:.3f}.")
     print(f"That is over {result.folds} folds, and includes the choice of the winner.")

@@ -5,8 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from copytrail.errors import InputError, ReadError
-from copytrail.reading.files import read_bytes
-from copytrail.reading.plain import decode
+from copytrail.reading.files import read_bytes, read_text
 from copytrail.report import Span
 
 
@@ -30,7 +29,7 @@ def read_pairs(corpus: Path) -> list[Pair]:
         raise InputError(f"{corpus} is not a PAN corpus: it has no file named 'pairs'")
     truth = {file.name: file for file in sorted(corpus.glob("*/*.xml"))}
     pairs = []
-    for number, line in enumerate(decode(str(listing), read_bytes(listing)).splitlines(), 1):
+    for number, line in enumerate(read_text(listing).splitlines(), 1):
         names = line.split()
         if not names:
             continue

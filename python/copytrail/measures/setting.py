@@ -90,7 +90,7 @@ class Preparation:
     def label(self) -> str:
         steps = {
             "stem": self.stem,
-            "no stop words": self.drop_stopwords,
+            "stop": self.drop_stopwords,
             "words": self.segment,
             "synonyms": self.synonyms,
         }

@@ -1,17 +1,24 @@
 """From paths to documents."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from copytrail import _native
-from copytrail.document import Document, Input, Inputs, PathLike, digest_of, each_input
+from copytrail.document import Document, Input, Inputs, PathLike, each_input
 from copytrail.errors import ReadError, SkippedFileWarning
-from copytrail.reading.files import read_bytes, resolved
-from copytrail.reading.plain import decode
+from copytrail.reading.files import resolved
+from copytrail.reading.formats import Extracted, UnreadableError
+from copytrail.reading.formats.plain import decode
+from copytrail.reading.unpack import Item, Unparsed, unpack_file, unpack_standard_input
 from copytrail.reading.walk import walk
 from copytrail.report import Failure
+from copytrail.threads import ordered_map
+
+STANDARD_INPUT = "-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +29,18 @@ class Unchanged:
 
 
 def read(path: PathLike) -> Document:
-    """Reads one file. Its id is its resolved absolute path. Raises `ReadError`."""
-    file = resolved(path)
-    return _parse(file, read_bytes(file))
+    """Reads one document. Its id is its file's resolved absolute path. Raises `ReadError`."""
+    items = (
+        unpack_standard_input() if path == STANDARD_INPUT else unpack_file(resolved(path), False)
+    )
+    found = list(islice(items, 2))
+    if len(found) != 1:
+        amount = "several documents" if found else "no document"
+        raise ReadError(os.fspath(path), f"holds {amount}, where one is expected")
+    parsed = _parse(found[0])
+    if isinstance(parsed, Failure):
+        raise ReadError(parsed.document, parsed.error)
+    return parsed
 
 
 def as_document(given: Input) -> Document:
@@ -32,37 +48,85 @@ def as_document(given: Input) -> Document:
 
 
 def read_many(inputs: Inputs) -> Iterator[Document | Failure]:
-    """Reads files and folders in a fixed order. One that can't be read gives a `Failure`."""
-    for item in read_changed(inputs, lambda _id, _file_digest: False):
-        assert not isinstance(item, Unchanged)
-        yield item
+    """Reads files, folders, ZIPs and JSON Lines in a fixed order, parsing on all cores.
+
+    A document that can't be read gives a `Failure`. `"-"` is standard input.
+    """
+    return ordered_map(_parse, unpack_all(inputs), _is_quick)
 
 
 def read_changed(
     inputs: Inputs, is_known: Callable[[str, str], bool]
 ) -> Iterator[Document | Failure | Unchanged]:
     """Like `read_many`, but leaves unparsed the files whose id and bytes the caller knows."""
+
+    def mark(item: Item) -> Item | Unchanged:
+        known = isinstance(item, Unparsed) and is_known(item.id, item.file_digest)
+        return Unchanged(item.id) if known and isinstance(item, Unparsed) else item
+
+    def parse(item: Item | Unchanged) -> Document | Failure | Unchanged:
+        return item if isinstance(item, Unchanged) else _parse(item)
+
+    return ordered_map(parse, map(mark, unpack_all(inputs)), _is_quick)
+
+
+def unpack_all(inputs: Inputs) -> Iterator[Item]:
     seen: set[Path] = set()
     for given in each_input(inputs):
-        for item in [given] if isinstance(given, Document) else walk(given, seen):
-            try:
-                if isinstance(item, Path):
-                    data = read_bytes(item)
-                    known = is_known(str(item), digest_of(data))
-                    yield Unchanged(str(item)) if known else _parse(item, data)
-                else:
-                    yield item if isinstance(item, Failure) else _with_words(item)
-            except ReadError as error:
-                yield Failure(error.document, error.cause)
+        if isinstance(given, Document):
+            yield given
+        elif given == STANDARD_INPUT:
+            yield from unpack_standard_input()
+        else:
+            named = resolved(given)
+            for found in walk(named, seen):
+                yield from (
+                    unpack_file(found, found != named) if isinstance(found, Path) else [found]
+                )
 
 
 def warn_failed(failure: Failure) -> None:
     warnings.warn(SkippedFileWarning(failure.document, failure.error, True), stacklevel=2)
 
 
-def _parse(file: Path, data: bytes) -> Document:
-    text = decode(str(file), data)
-    return _with_words(Document(text, str(file), path=str(file), file_digest=digest_of(data)))
+def warn_partly_read(document: Document) -> None:
+    for note in document.notes:
+        warnings.warn(SkippedFileWarning(document.id, note, False), stacklevel=2)
+
+
+def _is_quick(item: object) -> bool:
+    return not isinstance(item, Unparsed) or item.kind == "text"
+
+
+def _parse(item: Item) -> Document | Failure:
+    if isinstance(item, Failure):
+        return item
+    try:
+        return _with_words(item if isinstance(item, Document) else _extract(item))
+    except UnreadableError as error:
+        return Failure(item.id, str(error))
+    except ReadError as error:
+        return Failure(error.document, error.cause)
+
+
+def _extract(file: Unparsed) -> Document:
+    if file.kind == "text":
+        found = Extracted(decode(file.data))
+    else:
+        from copytrail.reading.workers import extract
+
+        found = extract(file.kind, file.data)
+    if file.kind != "text" and not _native.has_words(found.text):
+        raise UnreadableError(" ".join(["has no text; it may hold only images.", *found.notes]))
+    return Document(
+        found.text,
+        file.id,
+        path=file.path,
+        file_digest=file.file_digest,
+        pages=tuple(found.pages),
+        hidden=tuple((start, end) for start, end in found.hidden),
+        notes=tuple(found.notes),
+    )
 
 
 def _with_words(document: Document) -> Document:

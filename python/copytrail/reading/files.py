@@ -1,13 +1,18 @@
 """Paths and their bytes."""
 
+import io
 import os
 from pathlib import Path
+from typing import IO
 
 from copytrail import _native
 from copytrail.document import PathLike
 from copytrail.errors import InputError, ReadError
+from copytrail.reading.formats import UnreadableError
+from copytrail.reading.formats.plain import decode
 
 MAX_FILE_BYTES = _native.MAX_TEXT_BYTES
+TOO_LARGE = f"is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it"
 
 
 def resolved(path: PathLike) -> Path:
@@ -22,16 +27,29 @@ def resolved(path: PathLike) -> Path:
     return Path(name).absolute() if is_pipe else Path(real)
 
 
+def read_limited(name: str, stream: IO[bytes]) -> bytes:
+    size = os.fstat(stream.fileno()).st_size if isinstance(stream, io.BufferedReader) else 0
+    if size <= MAX_FILE_BYTES:
+        data = stream.read() if size else stream.read(MAX_FILE_BYTES + 1)
+        if len(data) <= MAX_FILE_BYTES:
+            return data
+    raise ReadError(name, TOO_LARGE)
+
+
 def read_bytes(file: Path) -> bytes:
     try:
         with file.open("rb") as stream:
-            size = os.fstat(stream.fileno()).st_size
-            data = b"" if size > MAX_FILE_BYTES else stream.read((size or MAX_FILE_BYTES) + 1)
+            return read_limited(str(file), stream)
     except OSError as error:
         raise ReadError(str(file), cause_of(error)) from error
-    if max(size, len(data)) > MAX_FILE_BYTES:
-        raise ReadError(str(file), f"is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it")
-    return data
+
+
+def read_text(file: Path) -> str:
+    """For a table or a listing, which is never a document."""
+    try:
+        return decode(read_bytes(file))
+    except UnreadableError as error:
+        raise ReadError(str(file), str(error)) from error
 
 
 def cause_of(error: OSError) -> str:

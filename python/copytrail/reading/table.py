@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from copytrail.errors import InputError
-from copytrail.reading.files import MAX_FILE_BYTES, read_bytes
-from copytrail.reading.plain import decode
+from copytrail.reading.files import MAX_FILE_BYTES, read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 30
@@ -27,16 +26,15 @@ def read_table(file: Path, required: Mapping[str, Sequence[str]]) -> list[Row]:
 
     `required` gives each column that the header must have, with its other accepted names.
     """
-    text = decode(str(file), read_bytes(file))
+    text = read_text(file)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    names = {_plain(other): name for name, others in required.items() for other in (name, *others)}
     for delimiter in _DELIMITERS:
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
         )
         rows = enumerate(reader, 1)
         for number, cells in rows:
-            header = [names.get(_plain(cell), cell.strip().lower()) for cell in cells]
+            header = _header(cells, required)
             if set(required) <= set(header):
                 twice = [name for name in header if name and header.count(name) > 1]
                 if twice:
@@ -46,6 +44,16 @@ def read_table(file: Path, required: Mapping[str, Sequence[str]]) -> list[Row]:
             if number >= _MOST_TITLE_ROWS:
                 break
     raise InputError(f"{file} needs a header row that names the columns {' and '.join(required)}")
+
+
+def _header(cells: list[str], required: Mapping[str, Sequence[str]]) -> list[str]:
+    """Each required name goes to the column that has it, or else to the first with another."""
+    header, plain = [cell.strip().lower() for cell in cells], list(map(_plain, cells))
+    for name, others in required.items():
+        present = [other for other in map(_plain, (name, *others)) if other in plain]
+        if present:
+            header[plain.index(present[0])] = name
+    return header
 
 
 def _plain(name: str) -> str:

@@ -1,7 +1,6 @@
 """Which files in a folder are documents."""
 
 import os
-import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,26 +9,30 @@ from copytrail import _native
 from copytrail.document import PathLike
 from copytrail.errors import SkippedFileWarning
 from copytrail.reading.files import cause_of, resolved
+from copytrail.reading.kinds import (
+    READABLE,
+    UNREADABLE_WORK,
+    extension,
+    is_clutter,
+    unreadable_type,
+)
 from copytrail.report import Failure
-
-TEXT_EXTENSIONS = frozenset({"", "txt", "text", "md", "markdown", "rst", "tex"})
-
-# The end of "J. Smith" or "essay 2.1" is not an extension.
-_EXTENSION = re.compile(r"(?<=.)\.(\d?[a-z][a-z0-9]{0,8})$")
-
-
-def extension(name: str) -> str:
-    found = _EXTENSION.search(name.lower())
-    return found[1] if found else ""
 
 
 def is_archive(folder: Path) -> bool:
     return os.path.isfile(folder / _native.MANIFEST)  # noqa: PTH113 (it must not raise)
 
 
-def is_clutter(name: str) -> bool:
-    """Hidden files, and what editors and file managers leave behind."""
-    return name.startswith((".", "~$")) or name.lower() in {"__macosx", "thumbs.db", "desktop.ini"}
+def refusal(name: str) -> list[Failure] | None:
+    """`None` for a type that is read. Other types are named, by a failure or by a warning."""
+    kind = extension(name)
+    if kind in READABLE:
+        return None
+    if kind in UNREADABLE_WORK:
+        return [Failure(name, unreadable_type(name))]
+    cause = f"left out, since .{kind} is not a document type"
+    warnings.warn(SkippedFileWarning(name, cause, False), stacklevel=2)
+    return []
 
 
 def walk(given: PathLike, seen: set[Path]) -> Iterator[Path | Failure]:
@@ -64,11 +67,19 @@ def _below(folder: Path, seen: set[Path]) -> Iterator[Path | Failure]:
         if is_folder:
             if not is_archive(path):
                 yield from _below(path, seen)
-        elif extension(entry.name) not in TEXT_EXTENSIONS:
-            cause = f"left out, since .{extension(entry.name)} is not a document type"
-            warnings.warn(SkippedFileWarning(entry.path, cause, False), stacklevel=2)
+        elif (refused := refusal(entry.path)) is not None:
+            yield from refused
         elif is_file:
             seen.add(path)
-            yield path
+            if not _is_our_output(entry):
+                yield path
         else:
             yield Failure(entry.path, "is a broken link or not a regular file")
+
+
+def _is_our_output(entry: os.DirEntry[str]) -> bool:
+    """Whether the shell is redirecting this very run into it."""
+    try:
+        return any(os.path.samestat(entry.stat(), os.fstat(stream)) for stream in (1, 2))
+    except OSError:
+        return False

@@ -10,8 +10,9 @@ from copytrail.document import Document, PathLike
 from copytrail.errors import InputError, ReadError
 from copytrail.reading import as_document, read_many
 from copytrail.reading.files import resolved
+from copytrail.reading.kinds import extension
 from copytrail.reading.table import Row, path_in_cell, read_table
-from copytrail.reading.walk import extension, walk
+from copytrail.reading.walk import walk
 
 MOST_PAIRS = 2_000_000
 

@@ -2,9 +2,12 @@
 
 import os
 import re
+import textwrap
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
+
+from copytrail.report import Report, Source
 
 # Control codes, overrides of writing direction, and the stand-ins for bytes of a file name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -50,3 +53,54 @@ def short_names(ids: Iterable[str], least: int = 2) -> dict[str, str]:
         unsettled = [n for n in unsettled if uses[names[n]] > 1 and least < len(parts[n])]
         least += 1
     return names
+
+
+def page_label(pages: Sequence[int]) -> str:
+    return f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]}-{pages[-1]}"
+
+
+def source_labels(source: Source) -> list[str]:
+    version = f"earlier version {source.earlier_version}"
+    return [version] * bool(source.earlier_version) + ["same author"] * source.same_author
+
+
+_FLAGS = {
+    "lookalike-letters": "look-alike letters from another script",
+    "invisible-characters": "invisible characters inside words",
+    "full-width-letters": "full-width letters",
+    "hidden-text": "hidden, white or tiny text",
+}
+_LEFT_OUT = {
+    "short": "too short",
+    "excluded": "from excluded sources",
+    "later": "from later sources",
+}
+
+
+def flag_label(kind: str) -> str:
+    return _FLAGS.get(kind, kind)
+
+
+def caveats(report: Report) -> list[tuple[str, str]]:
+    """What was flagged, set aside or left out, each with its heading. It names no source."""
+    lines = []
+    for kind, count in Counter(flag.kind for flag in report.flags).items():
+        first = next(flag for flag in report.flags if flag.kind == kind)
+        example = textwrap.shorten(report.text[first.start : first.end], 50, placeholder="...")
+        where = f'{counted(count, "place")}, first "{example}" at {first.start}'
+        lines.append(("Flag", f"{flag_label(kind)} ({where})"))
+    characters: Counter[str] = Counter()
+    for item in report.set_aside:
+        characters[item.reason] += item.end - item.start
+    if characters:
+        sizes = (f"{reason} ({counted(size, 'character')})" for reason, size in characters.items())
+        lines.append(("Set aside", ", ".join(sizes)))
+    for reason, label in _LEFT_OUT.items():
+        if left := [item for item in report.left_out if item.reason == reason]:
+            passages, words = (
+                sum(getattr(item, n) for item in left) for n in ("passages", "words")
+            )
+            lines.append(
+                ("Left out", f"{counted(passages, 'passage')} {label} ({counted(words, 'word')})")
+            )
+    return lines

@@ -6,12 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 from copytrail.report import Failure, Report, Result
-from copytrail.views.labels import printable
+from copytrail.views.labels import caveats, printable
 
-_SOURCE_COLUMNS = ("source", "earlier_version", "source_similarity", "unique", "scores", "similar")
+_SOURCE_COLUMNS = (
+    "source",
+    "earlier_version",
+    "source_similarity",
+    "unique",
+    "same_author",
+    "scores",
+    "similar",
+)
 _PASSAGE_COLUMNS = (
     *("start", "end", "source_start", "source_end"),
-    *("kind", "score", "quoted", "text", "source_text"),
+    *("kind", "score", "quoted", "pages", "source_pages", "text", "source_text"),
 )
 REPORT_COLUMNS = (
     "document",
@@ -37,7 +45,9 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         "document": report.document,
         "words": report.words,
         "similarity": report.similarity,
-        "notes": " ".join(report.notes),
+        "notes": " ".join(
+            [*(f"{heading}: {line}." for heading, line in caveats(report)), *report.notes]
+        ),
     }
     if not report.sources:
         yield about
@@ -47,6 +57,7 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
             source.earlier_version,
             source.similarity,
             source.unique,
+            source.same_author,
             source.scores or None,
             source.similar,
         )
@@ -72,7 +83,7 @@ class CsvWriter:
 
 
 def _cell(value: Any) -> Any:
-    if isinstance(value, bool | dict | list):
+    if isinstance(value, bool | dict | list | tuple):
         return json.dumps(value)
     if isinstance(value, float):
         return round(value, 6)

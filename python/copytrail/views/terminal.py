@@ -1,5 +1,6 @@
 """A report for a person at a terminal."""
 
+import os
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -8,18 +9,31 @@ from rich.table import Table
 from rich.text import Text
 
 from copytrail.report import Passage, Report, SentencePair, Source
-from copytrail.views.labels import counted, near_name, one_line, percent, short_names
+from copytrail.views.labels import (
+    caveats,
+    counted,
+    near_name,
+    one_line,
+    page_label,
+    percent,
+    short_names,
+    source_labels,
+)
 from copytrail.views.marking import Stretches, marked
 
 # What is shown without --full.
 _MOST_SOURCES = 20
 _MOST_PIECES = 30
 _MOST_CHARACTERS = 900
+_FILE_WIDTH = 100
 
 
-def new_console(stderr: bool = False) -> Console:
+def new_console() -> Console:
     """Markup is off, so that `[red]` in a document stays text."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal and "COLUMNS" not in os.environ:
+        console.width = _FILE_WIDTH
+    return console
 
 
 def plain_table(
@@ -52,8 +66,15 @@ def print_report(console: Console, report: Report, full: bool = False) -> None:
         ),
         soft_wrap=True,
     )
-    for note in report.notes:
-        console.print(Text(f"Note: {one_line(note)}", "yellow"))
+    parts = {
+        "is in quotation marks": report.quoted,
+        "is only in the author's own work": report.same_author,
+    }
+    for what, share in parts.items():
+        if share:
+            console.print(f"{percent(share)} of the document is reused and {what}.")
+    for heading, line in [*caveats(report), *(("Note", note) for note in report.notes)]:
+        console.print(Text(f"{heading}: {one_line(line)}", "yellow"), soft_wrap=True)
     if report.sources:
         shown = report.sources if full else report.sources[:_MOST_SOURCES]
         console.print()
@@ -67,8 +88,7 @@ def print_report(console: Console, report: Report, full: bool = False) -> None:
 
 
 def _source_name(source: Source, names: dict[str, str]) -> str:
-    earlier = f" (earlier version {source.earlier_version})" if source.earlier_version else ""
-    return names[source.id] + earlier
+    return names[source.id] + "".join(f" ({label})" for label in source_labels(source))
 
 
 def _source_table(sources: Sequence[Source], names: dict[str, str]) -> Table:
@@ -111,9 +131,11 @@ def _print_sentences(console: Console, report: Report, names: dict[str, str], fu
 
 def _two_sides(span: Passage | SentencePair, left: str, right: str) -> Table:
     table = Table(box=box.ROUNDED, expand=True, show_lines=True, header_style="none")
+    pages = (span.pages, span.source_pages) if isinstance(span, Passage) else (None, None)
+    offsets = f"at {span.start}-{span.end}", f"at {span.source_start}-{span.source_end}"
     headings = (
-        f"{left}, at {span.start}-{span.end}",
-        f"{right}, at {span.source_start}-{span.source_end}",
+        f"{name}, {page_label(on) if on else at}"
+        for name, on, at in zip((left, right), pages, offsets, strict=True)
     )
     for heading in headings:
         table.add_column(Text(one_line(heading), "cyan"), ratio=1, overflow="fold")
@@ -142,6 +164,7 @@ def _print_passages(console: Console, report: Report, names: dict[str, str], ful
 
 def print_passage(console: Console, passage: Passage, left: str, right: str, full: bool) -> None:
     facts = [passage.kind, counted(passage.words, "word"), f"{percent(passage.score)} matching"]
+    facts += ["quoted"] * passage.quoted
     console.print(Text(", ".join(facts).capitalize(), "bold"))
     table = _two_sides(passage, left, right)
     pieces = passage.pieces if full else passage.pieces[:_MOST_PIECES]

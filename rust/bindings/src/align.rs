@@ -1,14 +1,17 @@
+use std::ops::Range;
+
 use copytrail_core::align::{self, Passage, Span};
-use copytrail_core::text::{self, Analysed};
+use copytrail_core::text::{self, Analysed, Disguise};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
 
 use crate::archive::Candidate;
-use crate::run::{alone, parallel};
+use crate::run::{alone, here, parallel};
 
 type SpanRow = (usize, usize, usize, usize);
-type PassageRow = (SpanRow, String, Vec<(SpanRow, usize, usize)>, Vec<SpanRow>, f64, bool);
+type PieceRow = (SpanRow, (usize, usize), (String, String));
+type PassageRow = (SpanRow, String, Vec<PieceRow>, Vec<SpanRow>, f64, bool);
 
 fn span_row(span: &Span) -> SpanRow {
     (span.suspect.start, span.suspect.end, span.source.start, span.source.end)
@@ -16,11 +19,13 @@ fn span_row(span: &Span) -> SpanRow {
 
 fn rows(passages: Vec<Passage>) -> Vec<PassageRow> {
     let row = |passage: Passage| {
-        let pieces = passage.pieces.iter();
+        let pieces = passage.pieces.into_iter();
         (
             span_row(&passage.span),
             passage.source_text,
-            pieces.map(|p| (span_row(&p.span), p.words.a.start, p.words.a.end)).collect(),
+            pieces
+                .map(|p| (span_row(&p.span), (p.words.a.start, p.words.a.end), p.context))
+                .collect(),
             passage.tiles.iter().map(span_row).collect(),
             passage.score,
             passage.verbatim,
@@ -48,10 +53,51 @@ impl Suspect {
         self.0.analysed.words.len()
     }
 
-    fn words_in(&self, start: usize, end: usize) -> (usize, usize) {
-        let words = self.0.analysed.words_in(start..end);
-        (words.start, words.end)
+    fn words_in(&self, spans: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
+        spans.into_iter().map(|(start, end)| ends(self.0.analysed.words_in(start..end))).collect()
     }
+
+    fn spans_of(&self, words: Vec<(usize, usize)>) -> PyResult<Vec<(usize, usize)>> {
+        here(|| Ok(words.into_iter().map(|(first, end)| self.span_of(first..end)).collect()))
+    }
+
+    fn disguises(&self) -> Vec<(&'static str, usize, usize)> {
+        let text = &self.0.analysed;
+        let row = |(disguise, position): (Disguise, usize)| {
+            let kind = match disguise {
+                Disguise::LookalikeLetters => "lookalike-letters",
+                Disguise::InvisibleCharacters => "invisible-characters",
+                Disguise::FullWidthLetters => "full-width-letters",
+            };
+            let span = text.chars(text.words[position].bytes());
+            (kind, span.start, span.end)
+        };
+        text::disguises(text).into_iter().map(row).collect()
+    }
+}
+
+impl Suspect {
+    fn span_of(&self, words: Range<usize>) -> (usize, usize) {
+        ends(self.0.analysed.chars(self.0.analysed.punctuated_bytes(words)))
+    }
+}
+
+fn ends(range: Range<usize>) -> (usize, usize) {
+    (range.start, range.end)
+}
+
+#[pyfunction]
+pub fn template_spans(
+    py: Python<'_>,
+    text: String,
+    templates: Vec<String>,
+) -> PyResult<Vec<(usize, usize)>> {
+    alone(py, || {
+        let suspect = Suspect(align::Suspect::new(Analysed::new(text), &[]));
+        let templates: Vec<_> = templates.into_iter().map(Analysed::new).collect();
+        let found = align::template_words(&suspect.0, &templates);
+        Ok(found.into_iter().map(|words| suspect.span_of(words)).collect())
+    })
 }
 
 #[pyfunction]

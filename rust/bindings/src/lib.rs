@@ -8,7 +8,7 @@ mod run;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::align::{Suspect, align_candidates, align_texts, has_words};
+    use crate::align::{Suspect, align_candidates, align_texts, has_words, template_spans};
     #[pymodule_export]
     use crate::archive::{Candidate, Snapshot, Store, Stored, Writer, candidates};
     #[pymodule_export]

@@ -8,6 +8,9 @@ use crate::text::Analysed;
 
 /// Pairs of words are the least that still shows a reader why a reworded passage matched.
 const MIN_TILE: usize = 2;
+/// A page that is sent on shows no more of a source than this around an excerpt.
+const CONTEXT_WORDS: usize = 25;
+const CONTEXT_BYTES: usize = 600;
 
 /// Characters of the suspect and of the source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +23,8 @@ pub struct Span {
 pub struct Located {
     pub span: Span,
     pub words: Piece,
+    /// The source's text before and after it, up to a sentence each way.
+    pub context: (String, String),
 }
 
 #[derive(Clone, Debug)]
@@ -64,11 +69,29 @@ impl Passage {
             span: punctuated(&hull),
             source_text: b.text[b.punctuated_bytes(hull.b)].to_owned(),
             pieces: (pieces.iter())
-                .map(|piece| Located { span: punctuated(piece), words: piece.clone() })
+                .map(|piece| Located {
+                    span: punctuated(piece),
+                    words: piece.clone(),
+                    context: context(b, piece.b.clone()),
+                })
                 .collect(),
             tiles,
             score: tiling::similarity(tiled, total(|p| p.a.len()), total(|p| p.b.len())),
             verbatim,
         }
     }
+}
+
+fn context(text: &Analysed, words: Range<usize>) -> (String, String) {
+    let is_break = |position: &usize| text.words.get(*position).is_none_or(|word| word.after_break);
+    let (lowest, highest) = (
+        words.start.saturating_sub(CONTEXT_WORDS),
+        text.words.len().min(words.end + CONTEXT_WORDS),
+    );
+    let first = (lowest..words.start).rfind(is_break).unwrap_or(lowest);
+    let end = (words.end + 1..=highest).find(is_break).unwrap_or(highest);
+    let (inner, outer) = (text.punctuated_bytes(words), text.punctuated_bytes(first..end));
+    let short = |bytes: Range<usize>| text.text.get(bytes).filter(|s| s.len() <= CONTEXT_BYTES);
+    let [before, after] = [outer.start..inner.start, inner.end..outer.end].map(short);
+    (before.unwrap_or_default().to_owned(), after.unwrap_or_default().to_owned())
 }

@@ -14,6 +14,7 @@ mod pair;
 mod screen;
 mod seeds;
 mod suspect;
+mod template;
 #[cfg(test)]
 mod twins;
 
@@ -23,6 +24,7 @@ pub use located::{Located, Passage, Span};
 use pair::Pair;
 pub use screen::Screen;
 pub use suspect::Suspect;
+pub use template::template_words;
 
 use crate::text::Analysed;
 

@@ -59,5 +59,7 @@ pub fn as_latin(word: &str) -> Option<String> {
     if !mixed {
         return None;
     }
-    word.chars().map(|c| if is_foreign(c) { latin_twin(c) } else { Some(c) }).collect()
+    // Hebrew and Arabic attach one-letter prefixes to Latin words. Those scripts have no case.
+    let twin = |c: char| latin_twin(c).filter(|_| c.is_lowercase() || c.is_uppercase());
+    word.chars().map(|c| if is_foreign(c) { twin(c) } else { Some(c) }).collect()
 }

@@ -5,6 +5,7 @@
 
 mod analysed;
 mod chars;
+mod disguise;
 mod fold;
 pub mod hash;
 mod lookalikes;
@@ -16,6 +17,7 @@ mod unspaced;
 mod word;
 
 pub use analysed::Analysed;
+pub use disguise::{Disguise, disguises};
 pub use fold::fold;
 pub use scan::{has_words, words};
 pub use sentences::sentences;

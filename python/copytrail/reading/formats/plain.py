@@ -1,9 +1,9 @@
 """Bytes to text."""
 
-from copytrail.errors import ReadError
+from copytrail.reading.formats import UnreadableError
 
 
-def decode(name: str, data: bytes) -> str:
+def decode(data: bytes) -> str:
     """The text without its byte-order mark, and with its line ends untouched."""
     import chardet
 
@@ -15,9 +15,9 @@ def decode(name: str, data: bytes) -> str:
     )
     if found["encoding"] is None:
         kind = (found["mime_type"] or "").replace("application/octet-stream", "")
-        raise ReadError(name, f"is not text: it holds {kind or 'binary data or control codes'}")
+        raise UnreadableError(f"is not text: it holds {kind or 'binary data or control codes'}")
     try:
         return data.decode(found["encoding"]).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         cause = f"looks like {found['encoding']} but is damaged at byte {error.start}"
-        raise ReadError(name, f"{cause}; save it again as UTF-8") from error
+        raise UnreadableError(f"{cause}; save it again as UTF-8") from error
