@@ -12,6 +12,7 @@ from copytrail.errors import (
     ArchiveBusyError,
     ArchiveDamagedError,
     ArchiveError,
+    ClusterError,
     CopytrailError,
     InputError,
     InternalError,
@@ -32,6 +33,7 @@ from copytrail.report import (
     Source,
     Span,
 )
+from copytrail.scanning import Cluster, LikelyTemplate, Pair, Scan, scan
 from copytrail.threads import set_threads
 
 if TYPE_CHECKING:
@@ -45,6 +47,8 @@ __all__ = [
     "ArchiveDamagedError",
     "ArchiveError",
     "ArchiveInfo",
+    "Cluster",
+    "ClusterError",
     "CopytrailError",
     "Document",
     "Entry",
@@ -53,11 +57,14 @@ __all__ = [
     "InputError",
     "InternalError",
     "LeftOut",
+    "LikelyTemplate",
     "MissingDependencyError",
+    "Pair",
     "Passage",
     "Profile",
     "ReadError",
     "Report",
+    "Scan",
     "SentencePair",
     "SetAside",
     "SkippedFileWarning",
@@ -72,6 +79,7 @@ __all__ = [
     "measures",
     "read",
     "read_many",
+    "scan",
     "set_threads",
     "tune",
 ]

@@ -50,6 +50,8 @@ class Document:
     """The spans that a reader of the file can't see. They stand at the end of the text."""
     notes: tuple[str, ...] = field(default=(), repr=False)
     """Which parts of the file could not be read."""
+    exported_as: tuple[int, bool] | None = field(default=None, repr=False, compare=False)
+    """In an export: its version, and whether that is an earlier one."""
     digest: str = field(init=False, repr=False, compare=False)
     """A hash of the text."""
 

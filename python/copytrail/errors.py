@@ -37,6 +37,10 @@ class ArchiveDamagedError(ArchiveError):
     """An archive's files are not as they were written."""
 
 
+class ClusterError(CopytrailError):
+    """A Dask cluster cannot be reached, or gave up on the work."""
+
+
 class InternalError(CopytrailError):
     """A fault in copytrail itself."""
 

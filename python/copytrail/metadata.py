@@ -3,7 +3,6 @@
 import datetime
 import re
 import unicodedata
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -11,8 +10,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from copytrail.document import Document, PathLike
-from copytrail.errors import InputError, SkippedFileWarning
+from copytrail.errors import InputError
 from copytrail.reading.files import resolved
+from copytrail.reading.skipped import warn_skipped
 from copytrail.reading.table import path_in_cell, read_table
 
 Metadata: TypeAlias = PathLike | Mapping[str, Mapping[str, Any]]
@@ -94,9 +94,12 @@ class MetadataTable:
         extra = self.of(document.id)
         return replace(document, meta={**document.meta, **extra}) if extra else document
 
+    def note_use_by(self, copy: "MetadataTable") -> None:
+        self._user_of |= copy._user_of
+
     def warn_unused(self) -> None:
         unused = [name for name in self._rows if name not in self._user_of]
         if unused:
             others = f", nor do {len(unused) - 1:,} other rows" * (len(unused) > 1)
             cause = f"is in the metadata but matches no document{others}"
-            warnings.warn(SkippedFileWarning(unused[0], cause, False), stacklevel=2)
+            warn_skipped(unused[0], cause)

@@ -6,6 +6,11 @@ from typing import Any, Literal
 
 Kind = Literal["verbatim", "edited", "reworded"]
 
+PASSAGE_COLUMNS = (
+    *("start", "end", "source_start", "source_end"),
+    *("kind", "score", "quoted", "pages", "source_pages", "text", "source_text"),
+)
+
 
 class Result:
     """The base of the result dataclasses."""
@@ -66,6 +71,10 @@ class Passage(Result):
     source_pages: tuple[int, ...] | None = None
     context: tuple[tuple[str, str], ...] = for_views(())
     """For each piece, the source's sentence before it and after it."""
+
+    def row(self) -> dict[str, Any]:
+        """Its flat fields."""
+        return {name: getattr(self, name) for name in PASSAGE_COLUMNS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +160,25 @@ class Report(Result):
     """What a reader should know before trusting the figures."""
     text: str = for_views("")
     settings: tuple[str, ...] = for_views(())
+
+    def passage_rows(self) -> list[dict[str, Any]]:
+        """A flat row for each passage, as `pandas.DataFrame` and `polars.DataFrame` take them."""
+        return [
+            {"document": self.document, "source": source.id, **passage.row()}
+            for source in self.sources
+            for passage in source.passages
+        ]
+
+    def to_html(self, *, anonymise: bool = False) -> str:
+        """One self-contained page, which can be sent to the document's author."""
+        from copytrail.views.html import report_page
+
+        return report_page([self], anonymise=anonymise)
+
+    def _repr_html_(self) -> str:
+        from copytrail.views.html import framed
+
+        return framed(self.to_html())
 
 
 @dataclass(frozen=True, slots=True)

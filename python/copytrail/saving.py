@@ -1,7 +1,9 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, compressed if its name ends in `.gz`."""
 
+import gzip
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 
 from copytrail.document import PathLike
 from copytrail.errors import InputError
@@ -24,8 +26,13 @@ def save_text(path: PathLike, parts: Iterable[str]) -> None:
     direct = file.exists() and not file.is_file()
     partial = file if direct else file.with_name(f".copytrail-{os.urandom(6).hex()}.partial")
     try:
-        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-            stream.writelines(parts)
+        with partial.open("wb") as raw:
+            is_gzip = file.suffix.lower() == ".gz"
+            with gzip.GzipFile("", "wb", 6, raw, 0) if is_gzip else nullcontext(raw) as stream:
+                stream.writelines(part.encode(errors="backslashreplace") for part in parts)
+            if not direct:
+                raw.flush()
+                os.fsync(raw.fileno())
         if not direct:
             partial.replace(file)
     except OSError as error:

@@ -14,6 +14,7 @@ from copytrail.report import Result
 
 CURRENT_TAG = b"current"
 EARLIER_TAG = b"earlier"
+MOVED_TAG = b"moved"
 
 
 def id_tag(document_id: str) -> bytes:
@@ -41,6 +42,8 @@ class Entry(Result):
     pages: tuple[int, ...] = ()
     hidden: tuple[tuple[int, int], ...] = ()
     notes: tuple[str, ...] = ()
+    origin: str | None = None
+    """The id that it had in another shard, until that copy has been deleted."""
 
     @classmethod
     def of(cls, document: Document, version: int) -> "Entry":
@@ -70,13 +73,14 @@ class Entry(Result):
             notes=self.notes,
         )
 
-    def row(self, text: str) -> tuple[str, bytes, list[bytes], int]:
+    def row(self, text: str) -> "_native._Row":
         """The form that the native writer takes."""
         tags = [
             id_tag(self.id),
             text_tag(self.digest),
             EARLIER_TAG if self.earlier else CURRENT_TAG,
         ]
+        tags += [MOVED_TAG] * bool(self.origin)
         rank = int.from_bytes(tags[0][1:9]) ^ int.from_bytes(tags[1][1:9])
         header = {name: value for name, value in self.to_dict().items() if value or name == "meta"}
         if self.path == self.id:

@@ -1,90 +1,86 @@
-"""Looks documents up in one or more archives, as if they were one."""
+"""Looks documents up in any number of archives and shards, as if they were one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from copytrail import _native
-from copytrail.archive.entry import Archived, Entry, is_gone, moved_from
-from copytrail.archive.storage import Storage, named
+from copytrail.archive.entry import Entry, is_gone, moved_from
+from copytrail.archive.search import Found, Hit, search
+from copytrail.archive.shards import Shards, reading
 from copytrail.checking.options import Options
 from copytrail.checking.reporting import Match, build_report
-from copytrail.checking.scoring import Scored
 from copytrail.checking.subject import Subject
 from copytrail.document import Document, Input, Inputs
 from copytrail.errors import InputError, ReadError
 from copytrail.reading import as_document, read_many
-from copytrail.report import Failure, Report
+from copytrail.report import Failure, LeftOut, Report
 from copytrail.threads import ordered_map
 
-Found = dict[tuple[str, str], tuple[Entry, _native.Candidate]]
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 class Lookup:
-    def __init__(self, storages: Sequence[Storage], options: Options) -> None:
-        self._storages = storages
+    def __init__(self, shards: Shards, options: Options) -> None:
+        self._shards = shards
         self._options = options
+        if not any(snapshot.blocks for snapshot in shards.snapshots()):
+            where = f" in {shards.name}" if shards.name else ""
+            raise InputError(f"there are no documents to check against{where}")
+
+    def search(self, subject: Subject, with_text: bool = False) -> Found:
+        with reading(self._shards.name):
+            return search(subject, self._shards.snapshots(), with_text=with_text)
 
     def check(self, given: Input) -> Report:
-        snapshots, options = self.snapshots(), self._options
-        subject = Subject(options.with_metadata(as_document(given)), options)
-        screen = not options.judges_every_candidate
-        with named(*(storage.folder for storage in self._storages)):
-            candidates, limited = _native.candidates(subject.suspect, snapshots, True, screen)
-            found: Found = {}
-            for candidate in candidates:
-                entry = Archived.of(candidate.stored).entry
-                found.setdefault((entry.id, entry.digest), (entry, candidate))
-            notes = _drop_own(subject, found)
-            aligned = _native.align_candidates(subject.suspect, [c for _, c in found.values()])
-            matches = []
-            for (entry, candidate), passages in zip(found.values(), aligned, strict=True):
-                scored = Scored()
-                if options.needs_source_text and (passages or not screen):
-                    scored = subject.score(entry.document(candidate.stored.text()))
-                if passages or scored.is_finding:
-                    is_earlier = entry.earlier or entry.id == subject.document.id
-                    version = entry.version if is_earlier else None
-                    matches.append(
-                        Match(entry.id, entry.meta, entry.pages, passages, scored, version)
-                    )
-        return build_report(subject, matches, notes=notes, limited=limited)
+        subject = Subject(self._options.with_metadata(as_document(given)), self._options)
+        return report_on(subject, self.search(subject))
 
-    def check_many(self, inputs: Inputs) -> Iterator[Report | Failure]:
+    def check_many(self, inputs: Inputs, client: "Client | None") -> Iterator[Report | Failure]:
+        if client is not None:
+            from copytrail.cluster.checking import check_on_cluster
+
+            return check_on_cluster(client, self._shards, inputs, self._options)
+
         def check(item: Document | Failure) -> Report | Failure:
             try:
                 return item if isinstance(item, Failure) else self.check(item)
             except ReadError as error:
                 return Failure(error.document, error.cause)
 
-        self.snapshots()
         return ordered_map(check, read_many(inputs))
 
-    def snapshots(self) -> list[_native.Snapshot]:
-        snapshots = [storage.snapshot() for storage in self._storages]
-        if not any(snapshot.blocks for snapshot in snapshots):
-            names = [str(storage.folder) for storage in self._storages if storage.folder]
-            where = f" in {', '.join(names)}" if names else ""
-            raise InputError(f"there are no documents to check against{where}")
-        return snapshots
 
-
-def _drop_own(subject: Subject, found: Found) -> list[str]:
-    """A document is not its own source, under its id or under a path that it has left.
-
-    It takes the metadata that the archive has for it.
-    """
-    document, notes = subject.document, []
-    own = found[key][0] if (key := (document.id, document.digest)) in found else None
-    if own is None:
-        same_text = (entry for entry, _ in found.values() if entry.digest == document.digest)
-        own = moved_from(document, filter(is_gone, same_text))
-        if own is None:
-            return []
-        notes.append(
-            f"The archive has this same text from {own.id}, which no longer exists. "
-            "It is taken to be this file before it was moved, and not a source."
+def report_on(subject: Subject, found: Found) -> Report:
+    document = subject.document
+    hits = {(hit.entry.id, hit.entry.digest): hit for hit in reversed(found.hits)}
+    own, notes, moved = _own_entry(document, [hit.entry for hit in hits.values()]), [], []
+    if own:
+        passages = hits.pop((own.id, own.digest)).passages
+        # The archive may know an author that the file itself does not name.
+        subject.document = (
+            replace(document, meta={**own.meta, **document.meta}) if own.meta else document
         )
-    del found[own.id, own.digest]
-    if own.meta:
-        subject.document = replace(document, meta={**own.meta, **document.meta})
-    return notes
+        if own.id != document.id:
+            moved.append(LeftOut(own.id, "moved", len(passages), subject.counted.bit_count()))
+            notes.append(
+                "The archive has this same text from a file that no longer exists. "
+                "It is taken to be this document before it was moved, and not a source."
+            )
+    report = build_report(
+        subject, _matches(document, hits.values()), notes=notes, limited=found.limited
+    )
+    return replace(report, left_out=(*moved, *report.left_out)) if moved else report
+
+
+def _own_entry(document: Document, entries: list[Entry]) -> Entry | None:
+    """A document is not its own source, under its id or under a path that it has left."""
+    same_text = [entry for entry in entries if entry.digest == document.digest]
+    same_id = next((entry for entry in same_text if entry.id == document.id), None)
+    return same_id or moved_from(document, filter(is_gone, same_text))
+
+
+def _matches(document: Document, hits: Iterable[Hit]) -> Iterator[Match]:
+    for entry, passages, scored, _ in hits:
+        version = entry.version if entry.earlier or entry.id == document.id else None
+        yield Match(entry.id, entry.meta, entry.pages, passages, scored, version)

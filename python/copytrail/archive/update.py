@@ -1,23 +1,29 @@
 """Applies the rules on ids while documents are added."""
 
-import time
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from copytrail import _native
-from copytrail.archive.entry import Archived, Entry, find, id_tag, is_gone, moved_from, text_tag
-from copytrail.document import Document, Inputs
+from copytrail.archive.batches import Batches
+from copytrail.archive.entry import (
+    MOVED_TAG,
+    Archived,
+    Entry,
+    find,
+    id_tag,
+    is_gone,
+    moved_from,
+    text_tag,
+)
+from copytrail.archive.shards import Shards, shard_of
+from copytrail.document import Document
 from copytrail.errors import InputError
 from copytrail.metadata import MetadataTable
-from copytrail.reading import Unchanged, read_changed, warn_failed, warn_partly_read
+from copytrail.reading import Unchanged, read_changed
+from copytrail.reading.skipped import warn_failed, warn_partly_read
+from copytrail.reading.unpack import Item
 from copytrail.report import Failure, Result
-
-# A batch is analysed on all cores at once: larger keeps them busier, and holds more memory.
-_BATCH_CHARACTERS = 8_000_000
-_BATCH_DOCUMENTS = 4_000
-# The most work that a crash can lose. Each commit starts a new segment.
-_COMMIT_SECONDS = 30.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,33 +36,33 @@ class AddResult(Result):
     unchanged: int = 0
     failed: tuple[Failure, ...] = ()
 
+    def __add__(self, other: "AddResult") -> "AddResult":
+        return AddResult(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+
 
 class Update:
     """One call of `Archive.add`. It decides by the archive as it was when the call began."""
 
     def __init__(
         self,
-        before: _native.Snapshot,
-        writer: _native.Writer,
+        shards: Shards,
+        writers: dict[int, _native.Writer],
         replacing: bool,
         metadata: MetadataTable,
     ) -> None:
-        self._metadata = metadata
-        self._before = before
-        self._writer = writer
+        self._before = shards.snapshots()
+        self._was_empty = not any(snapshot.blocks for snapshot in self._before)
+        self._batches = Batches(writers)
         self._replacing = replacing
-        self._batch: list[tuple[str, bytes, list[bytes], int]] = []
-        self._batch_characters = 0
-        self._uncommitted = False
-        self._last_commit = time.monotonic()
-        self._must_erase = False
+        self._metadata = metadata
         self._digest_by_id: dict[str, str] = {}
+        self._restored: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._gone_by_digest: dict[str, list[Entry]] = {}
 
-    def run(self, inputs: Inputs, progress: Callable[[str], None] | None) -> AddResult:
+    def run(self, items: Iterable[Item], progress: Callable[[str], None] | None) -> AddResult:
         fates: Counter[str] = Counter()
         failed = []
-        for item in read_changed(inputs, self._is_known):
+        for item in read_changed(items, self._is_known):
             if isinstance(item, Failure):
                 failed.append(item)
                 warn_failed(item)
@@ -66,29 +72,30 @@ class Update:
             else:
                 warn_partly_read(item)
                 fates[self._put(self._metadata.apply(item))] += 1
+            self._batches.commit_if_due()
             if progress:
                 progress(item.id)
-            # Only between documents, so that each change is committed whole.
-            if time.monotonic() - self._last_commit > _COMMIT_SECONDS:
-                self._commit()
-        self._commit()
-        self._writer.tidy(erase=self._must_erase or self._replacing)
-        self._metadata.warn_unused()
+        self._batches.finish()
         return AddResult(**fates, failed=tuple(failed))
 
+    def _shard(self, document_id: str) -> int:
+        return shard_of(document_id, len(self._before)) if len(self._before) > 1 else 0
+
     def _versions(self, document_id: str) -> list[Archived]:
-        return find(self._before, id_tag(document_id))
+        if self._was_empty:
+            return []
+        return find(self._before[self._shard(document_id)], id_tag(document_id))
 
     def _is_known(self, document_id: str, file_digest: str) -> bool:
         new_meta = self._metadata.of(document_id)
+        entries = (v.entry for v in self._versions(document_id) if not v.entry.earlier)
         return any(
-            entry.file_digest == file_digest
-            and not entry.earlier
-            and entry.meta == {**entry.meta, **new_meta}
-            for entry in (version.entry for version in self._versions(document_id))
+            e.file_digest == file_digest and e.meta == {**e.meta, **new_meta} for e in entries
         )
 
     def _put(self, document: Document) -> str:
+        if document.exported_as and document.exported_as[1]:
+            return self._restore_earlier(document, document.exported_as[0])
         if document.id in self._digest_by_id:
             if self._digest_by_id[document.id] != document.digest:
                 raise InputError(f"the id {document.id!r} is given to two different texts")
@@ -100,27 +107,43 @@ class Update:
         if current and current.entry.digest == document.digest:
             return self._refresh(current, document)
 
-        number = versions[-1].entry.version if versions else 0
+        numbers = self._numbers(document.id, versions)
         for version in versions:
             if version.entry.digest == document.digest:
                 self._delete(version)
         if current and (self._replacing or document.path is None):
-            self._delete(current)
-            self._must_erase = True
-            number -= 1
+            self._delete(current, erase=True)
+            numbers.remove(current.entry.version)
         elif current:
-            self._relabel(current, earlier=True)
+            self._delete(current)
+            self._write(replace(current.entry, earlier=True), current.stored.text())
 
-        origin = self._claim_origin(document)
+        entry = Entry.of(document, max(numbers, default=0) + 1)
+        origin = None if document.exported_as else self._claim_origin(document)
         if origin:
-            number = self._move_history(origin, document, versions, number)
-            document = replace(document, meta=document.meta or origin.meta)
-        self._write(Entry.of(document, number + 1), document.text)
+            entry = self._move(origin, entry, versions)
+        elif document.exported_as:
+            entry = replace(entry, version=max(entry.version, document.exported_as[0]))
+        self._write(entry, document.text)
         return "changed" if current else "moved" if origin else "added"
+
+    def _numbers(self, document_id: str, versions: list[Archived]) -> list[int]:
+        restored = self._restored.get(document_id, {}).values()
+        return [*(version.entry.version for version in versions), *restored]
+
+    def _restore_earlier(self, document: Document, number: int) -> str:
+        """An earlier version from an export keeps its number where that is free."""
+        versions, restored = self._versions(document.id), self._restored[document.id]
+        if document.digest in restored or any(v.entry.digest == document.digest for v in versions):
+            return "unchanged"
+        taken = self._numbers(document.id, versions)
+        restored[document.digest] = number = max(taken) + 1 if number in taken else number
+        self._write(replace(Entry.of(document, number), earlier=True), document.text)
+        return "added"
 
     def _refresh(self, current: Archived, document: Document) -> str:
         """The text is the same, but the metadata or the file's bytes may be new."""
-        entry = Entry.of(document, current.entry.version)
+        entry = replace(Entry.of(document, current.entry.version), origin=current.entry.origin)
         if document.path is not None:
             entry = replace(entry, meta={**current.entry.meta, **entry.meta})
         if entry != current.entry:
@@ -129,11 +152,12 @@ class Update:
         return "unchanged" if entry.meta == current.entry.meta else "changed"
 
     def _claim_origin(self, document: Document) -> Entry | None:
-        if document.path is None:
+        if document.path is None or self._was_empty:
             return None
         gone = self._gone_by_digest.get(document.digest)
         if gone is None:
-            same_text = [item.entry for item in find(self._before, text_tag(document.digest))]
+            tag = text_tag(document.digest)
+            same_text = [item.entry for snapshot in self._before for item in find(snapshot, tag)]
             gone = list(filter(is_gone, same_text))
             if same_text:
                 self._gone_by_digest[document.digest] = gone
@@ -142,40 +166,56 @@ class Update:
             gone.remove(origin)
         return origin
 
-    def _move_history(
-        self, origin: Entry, document: Document, present: list[Archived], number: int
-    ) -> int:
-        """Takes a moved file's earlier versions along. Returns the last version number used."""
-        kept = {version.entry.digest for version in present} | {document.digest}
+    def _move(self, origin: Entry, entry: Entry, present: list[Archived]) -> Entry:
+        """Takes a moved file's metadata and earlier versions along."""
+        same_shard = self._shard(origin.id) == self._shard(entry.id)
+        kept = {version.entry.digest for version in present} | {entry.digest}
         for version in self._versions(origin.id):
-            if version.entry.digest in kept:
+            if version.entry.digest not in kept:
+                earlier = replace(
+                    version.entry, id=entry.id, path=entry.path, version=entry.version
+                )
+                self._write(replace(earlier, origin=None), version.stored.text())
+                entry = replace(entry, version=entry.version + 1)
+            if same_shard:
                 self._delete(version)
-            else:
-                number += 1
-                self._relabel(version, id=document.id, path=document.path, version=number)
-        return number
+        meta = {**origin.meta, **entry.meta}
+        return replace(entry, meta=meta, origin=None if same_shard else origin.id)
 
-    def _relabel(self, old: Archived, **changes: str | int | None) -> None:
-        self._delete(old)
-        self._write(replace(old.entry, **changes), old.stored.text())  # type: ignore[arg-type]
-
-    def _delete(self, version: Archived) -> None:
-        self._writer.delete(version.stored)
-        self._uncommitted = True
+    def _delete(self, version: Archived, erase: bool = False) -> None:
+        self._batches.delete(self._shard(version.entry.id), version, erase)
 
     def _write(self, entry: Entry, text: str) -> None:
-        self._batch.append(entry.row(text))
-        self._batch_characters += len(text)
-        self._uncommitted = True
-        if self._batch_characters >= _BATCH_CHARACTERS or len(self._batch) >= _BATCH_DOCUMENTS:
-            self._flush()
+        self._batches.write(self._shard(entry.id), entry, text)
 
-    def _flush(self) -> None:
-        self._writer.add(self._batch)
-        self._batch, self._batch_characters = [], 0
 
-    def _commit(self) -> None:
-        if self._uncommitted:
-            self._flush()
-            self._writer.commit()
-        self._uncommitted, self._last_commit = False, time.monotonic()
+def settle_moves(shards: Shards, wait: float) -> None:
+    """Finishes the moves from one shard to another, whose commits can't be one.
+
+    The new entry names its origin. The origin is deleted and then the name dropped, so that a crash
+    at any point leaves a copy too many until the next update, and never one too few.
+    """
+    if len(shards.all) == 1 or not any(s.count(MOVED_TAG) for s in shards.snapshots()):
+        return
+    with shards.writing(wait) as writers:
+        snapshots, batches = shards.snapshots(), Batches(writers)
+        moved = [
+            (n, item) for n, snapshot in enumerate(snapshots) for item in find(snapshot, MOVED_TAG)
+        ]
+        for shard, item in moved:
+            held = {
+                version.entry.digest for version in find(snapshots[shard], id_tag(item.entry.id))
+            }
+            origin = item.entry.origin or ""
+            old_shard = shard_of(origin, len(snapshots))
+            old = find(snapshots[old_shard], id_tag(origin))
+            if all(version.entry.digest in held and is_gone(version.entry) for version in old):
+                for version in old:
+                    batches.delete(old_shard, version)
+        batches.finish()
+        snapshots = shards.snapshots()
+        for shard, snapshot in enumerate(snapshots):
+            for item in find(snapshot, MOVED_TAG):
+                batches.delete(shard, item)
+                batches.write(shard, replace(item.entry, origin=None), item.stored.text())
+        batches.finish()

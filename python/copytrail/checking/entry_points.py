@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeAlias, Unpack
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from copytrail import _native
 from copytrail.archive import Archive
 from copytrail.archive.lookup import Lookup
-from copytrail.archive.storage import Storage
+from copytrail.archive.shards import Shards
 from copytrail.checking.options import Keywords, Options
 from copytrail.checking.reporting import Match, build_report
 from copytrail.checking.sentences import RECOMMENDED, Sentences, similar_sentences
@@ -15,10 +15,14 @@ from copytrail.checking.subject import Subject
 from copytrail.document import Document, Input, Inputs
 from copytrail.errors import InputError, ReadError
 from copytrail.profile import Profile
-from copytrail.reading import STANDARD_INPUT, as_document, read_many, warn_failed
+from copytrail.reading import STANDARD_INPUT, as_document, read_many
 from copytrail.reading.files import resolved
+from copytrail.reading.skipped import warn_failed
 from copytrail.reading.walk import is_archive
 from copytrail.report import Failure, Report, SentencePair
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 Against: TypeAlias = Archive | Input | Iterable[Archive | Input]
 
@@ -58,6 +62,7 @@ def check_many(
     against: Against,
     *,
     progress: Callable[[str], None] | None = None,
+    client: "Client | None" = None,
     **options: Unpack[Keywords],
 ) -> Iterator[Report | Failure]:
     """Like `check` for files, folders and `Document`s, yielding in input order.
@@ -65,12 +70,12 @@ def check_many(
     `progress` gets the id of each source that had to be indexed first.
     """
     chosen = Options.of(**options)
-    return Lookup(open_against(against, chosen, progress), chosen).check_many(documents)
+    return Lookup(open_against(against, chosen, progress), chosen).check_many(documents, client)
 
 
 def open_against(
     against: Against, options: Options, progress: Callable[[str], None] | None = None
-) -> list[Storage]:
+) -> Shards:
     """Opens the archives, and indexes everything else in memory."""
     given = [against] if isinstance(against, Archive | Document | str | os.PathLike) else against
     archives: list[Archive] = []
@@ -90,7 +95,7 @@ def open_against(
     if loose:
         archives.append(Archive.in_memory())
         archives[-1].add(_readable(loose, options), progress=progress)
-    return list({archive.path or id(archive): archive._storage for archive in archives}.values())
+    return Shards.joined([archive._shards for archive in archives])
 
 
 def _readable(inputs: list[Input], options: Options) -> Iterator[Document]:

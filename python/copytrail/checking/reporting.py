@@ -89,7 +89,7 @@ def build_report(
         quoted=quoted.bit_count() / total,
         sources=sources,
         set_aside=tuple(sorted(set_aside, key=lambda item: item.start)),
-        flags=subject.flags(),
+        flags=subject.flags,
         same_author=sum(added for n, added in credits if is_own[n]) / total,
         left_out=tuple(left_out),
         limited=limited,

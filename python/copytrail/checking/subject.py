@@ -46,6 +46,7 @@ class Subject:
             reasons = ", ".join(sorted({item.reason for item in set_aside}))
             raise ReadError(self.document.id, f"has no words left to count (set aside: {reasons})")
 
+    @cached_property
     def flags(self) -> tuple[Flag, ...]:
         disguised = [Flag(*row) for row in self.suspect.disguises()]
         return (*disguised, *(Flag("hidden-text", *span) for span in self.document.hidden))

@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 from copytrail import __version__
-from copytrail.cli import archive_commands, check_commands, evaluate_command, tune_command
+from copytrail.cli import (
+    archive_commands,
+    check_commands,
+    evaluate_command,
+    scan_command,
+    tune_command,
+    upkeep_commands,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -43,9 +50,14 @@ def _copytrail(
 
 app.command("check")(check_commands.check)
 app.command("compare")(check_commands.compare)
+app.command("scan")(scan_command.scan)
 app.command("index")(archive_commands.index)
 app.command("info")(archive_commands.info)
 app.command("list")(archive_commands.list_entries)
+app.command("remove")(upkeep_commands.remove)
+app.command("verify")(upkeep_commands.verify)
+app.command("export")(upkeep_commands.export)
+app.command("rebuild")(upkeep_commands.rebuild)
 app.command("tune")(tune_command.tune)
 app.command("evaluate")(evaluate_command.evaluate)
 

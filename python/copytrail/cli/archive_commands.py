@@ -7,9 +7,19 @@ from typing import Annotated
 import typer
 
 from copytrail import Archive, ArchiveInfo, InputError, ReadError
-from copytrail.cli.options import ArchiveFolder, Format, FormatOption, MetadataFile, Paths, Threads
+from copytrail.archive.shards import WAIT_SECONDS
+from copytrail.cli.options import (
+    ArchiveFolder,
+    Format,
+    FormatOption,
+    MetadataFile,
+    Paths,
+    Scheduler,
+    Threads,
+    Wait,
+)
 from copytrail.cli.output import write_results
-from copytrail.cli.run import running
+from copytrail.cli.run import cluster_client, running
 from copytrail.views.labels import counted, near_name, printable
 
 Replace = Annotated[
@@ -25,6 +35,11 @@ def index(
     archive: ArchiveFolder,
     replace: Replace = False,
     metadata: MetadataFile = None,
+    shards: Annotated[
+        int | None, typer.Option(metavar="N", help="Split a new archive, for a cluster.")
+    ] = None,
+    scheduler: Scheduler = None,
+    wait: Wait = WAIT_SECONDS,
     format: FormatOption = Format.text,
     threads: Threads = None,
 ) -> None:
@@ -34,12 +49,17 @@ def index(
     Example:
       copytrail index papers/ --archive archive
     """
-    with running(threads) as run:
+    with running(threads) as run, cluster_client(scheduler) as client:
         if "-" not in paths and not any(map(os.path.lexists, paths)):
             raise ReadError(paths[0], "does not exist")
-        opened = Archive.create(archive, exist_ok=True)
+        opened = Archive.create(archive, shards=shards, exist_ok=True)
         result = opened.add(
-            paths, replace=replace, metadata=metadata, progress=run.progress("Indexing")
+            paths,
+            replace=replace,
+            metadata=metadata,
+            wait=wait,
+            client=client,
+            progress=run.progress("Indexing"),
         )
         run.clear()
         counts = {
@@ -71,6 +91,7 @@ def info(archive: ArchiveFolder, format: FormatOption = Format.text) -> None:
             "Archive": printable(about.path),
             "Documents": f"{about.documents:,}",
             "Earlier versions": f"{about.earlier_versions:,}",
+            "Shards": str(about.shards),
             "Size": f"{about.bytes / 1e6:,.2f} MB",
             "Format": str(about.format),
             "Analysis": ", ".join(f"{name} {value}" for name, value in about.analysis.items()),

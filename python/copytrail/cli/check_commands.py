@@ -1,6 +1,7 @@
 """`check` and `compare`."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated
 
 import typer
@@ -9,10 +10,21 @@ import copytrail
 from copytrail import Failure, InputError, ReadError, Report
 from copytrail.checking.options import Keywords
 from copytrail.cli.groups import fairness_options, measure_options, with_options
-from copytrail.cli.options import FailAbove, Format, FormatOption, Full, Paths, Threads
-from copytrail.cli.output import ReportPrinter
-from copytrail.cli.run import Run, running
-from copytrail.reading import warn_failed
+from copytrail.cli.options import (
+    Anonymise,
+    FailAbove,
+    Format,
+    FormatOption,
+    Full,
+    HtmlFile,
+    Paths,
+    Scheduler,
+    Threads,
+)
+from copytrail.cli.output import ReportPrinter, require_page_file
+from copytrail.cli.run import Run, cluster_client, discard_output, running
+from copytrail.reading.skipped import warn_failed
+from copytrail.saving import save_text
 
 Against = Annotated[
     list[str],
@@ -24,76 +36,104 @@ Author = Annotated[
 ]
 
 
-@with_options(rules=fairness_options, scoring=measure_options)
+@dataclass(frozen=True)
+class _Output:
+    format: Format
+    html: str | None
+    anonymise: bool
+    full: bool
+    fail_above: float | None
+
+
+def _output_options(
+    format: FormatOption = Format.text,
+    html: HtmlFile = None,
+    anonymise: Anonymise = False,
+    full: Full = False,
+    fail_above: FailAbove = None,
+) -> _Output:
+    return _Output(format, html, anonymise, full, fail_above)
+
+
+@with_options(output=_output_options, rules=fairness_options, scoring=measure_options)
 def check(
     paths: Paths,
     against: Against,
-    format: FormatOption = Format.text,
-    full: Full = False,
-    fail_above: FailAbove = None,
-    threads: Threads = None,
     *,
+    output: _Output,
     author: Author = None,
     rules: Keywords,
     scoring: Keywords,
+    scheduler: Scheduler = None,
+    threads: Threads = None,
 ) -> None:
     """Look documents up, and show their sources.
 
     \b
     Example:
-      copytrail check essay.txt --against archive
+      copytrail check essay.docx --against archive --html essay.html
     """
-    with running(threads) as run:
-        reports = copytrail.check_many(
-            paths,
-            against,
-            progress=run.progress("Reading sources"),
-            **(rules | scoring | Keywords(author=author)),
+    with running(threads) as run, cluster_client(scheduler) as client:
+        require_page_file(output.html, output.anonymise)
+        options = rules | scoring | Keywords(author=author)
+        progress = run.progress("Reading sources")
+        _show(
+            run,
+            copytrail.check_many(paths, against, progress=progress, client=client, **options),
+            output,
         )
-        _show(run, reports, ReportPrinter(format, full), fail_above)
 
 
-@with_options(rules=fairness_options, scoring=measure_options)
+@with_options(output=_output_options, rules=fairness_options, scoring=measure_options)
 def compare(
     suspect: Annotated[str, typer.Argument(metavar="SUSPECT", help="The document in question.")],
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="What it may be taken from.")],
-    format: FormatOption = Format.text,
-    full: Full = False,
-    fail_above: FailAbove = None,
-    threads: Threads = None,
     *,
+    output: _Output,
     author: Author = None,
     rules: Keywords,
     scoring: Keywords,
+    threads: Threads = None,
 ) -> None:
     """Compare two documents in detail.
 
     \b
     Example:
-      copytrail compare essay.txt article.txt
+      copytrail compare essay.docx article.pdf --sentences
     """
     with running(threads) as run:
+        require_page_file(output.html, output.anonymise)
+        options = rules | scoring | Keywords(author=author)
         try:
-            report: Report | Failure = copytrail.compare(
-                suspect, source, **(rules | scoring | Keywords(author=author))
-            )
+            report: Report | Failure = copytrail.compare(suspect, source, **options)
         except ReadError as error:
             report = Failure(error.document, error.cause)
-        _show(run, [report], ReportPrinter(format, full), fail_above)
+        _show(run, [report], output)
 
 
-def _show(
-    run: Run, reports: Iterable[Report | Failure], printer: ReportPrinter, limit: float | None
-) -> None:
-    advance, checked = run.progress("Checking"), 0
+def _show(run: Run, reports: Iterable[Report | Failure], output: _Output) -> None:
+    printer, advance = ReportPrinter(output.format, output.full), run.progress("Checking")
+    checked, for_page = 0, []
     for report in reports:
         run.clear()
-        printer.print(report)
+        try:
+            printer.print(report)
+        except BrokenPipeError:
+            if not output.html:
+                raise
+            discard_output()  # the page is still wanted
         if isinstance(report, Failure):
             warn_failed(report)
         else:
             checked += 1
-            run.reached_limit |= limit is not None and report.similarity >= limit
+            for_page += [report] * bool(output.html)
+            if output.fail_above is not None and report.similarity >= output.fail_above:
+                run.reached_limit = True
         advance(report.document)
     if not checked:
         raise InputError("no document could be checked")
+    if output.html:
+        from copytrail.views.html import report_page
+
+        unread = [Failure(file.document, file.cause) for file in run.unread]
+        save_text(output.html, [report_page(for_page, unread, anonymise=output.anonymise)])

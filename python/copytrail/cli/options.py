@@ -12,7 +12,7 @@ class Format(StrEnum):
     csv = "csv"
 
 
-def _share(value: float | None) -> float | None:
+def require_share(value: float | None) -> float | None:
     if value is not None and not 0 <= value <= 1:
         raise typer.BadParameter("give a share from 0 to 1, such as 0.25 for 25%")
     return value
@@ -37,7 +37,7 @@ FailAbove = Annotated[
     float | None,
     typer.Option(
         metavar="SHARE",
-        callback=_share,
+        callback=require_share,
         help="Exit with status 1 if a similarity reaches this share, from 0 to 1.",
     ),
 ]
@@ -57,4 +57,17 @@ MetadataFile = Annotated[
         metavar="CSV",
         help="A table with a file column, and others such as author and date.",
     ),
+]
+HtmlFile = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Also write a page that opens offline.")
+]
+Anonymise = Annotated[
+    bool, typer.Option("--anonymise", help="On the page, give numbers in place of names.")
+]
+Wait = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0, help="How long to wait for another writer.")
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster; 'local' starts one."),
 ]

@@ -5,12 +5,12 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
 import typer
 
-from copytrail import CopytrailError, SkippedFileWarning, set_threads
+from copytrail import CopytrailError, SkippedFileWarning, _native, set_threads
 from copytrail.views.labels import near_name, printable
 
 REACHED_LIMIT, NOTHING_DONE, SOME_UNREAD, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
@@ -67,6 +67,11 @@ class Run:
             self._drawn = False
 
 
+def discard_output() -> None:
+    """For when the reader of a pipe has gone. Python would otherwise complain again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 @contextmanager
 def running(threads: int | None = None) -> Iterator[Run]:
     """Turns warnings into messages, and the end of a command into its exit status."""
@@ -85,12 +90,14 @@ def running(threads: int | None = None) -> Iterator[Run]:
             sys.stdout.flush()
         status = run.status
     except BrokenPipeError:
-        # Python would flush again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         status = PIPE_CLOSED
     except KeyboardInterrupt:
         run.say("interrupted")
-        status = INTERRUPTED
+        with suppress(OSError):
+            sys.stdout.flush()
+        # A normal exit would wait for the work on other threads. What was committed is safe.
+        os._exit(INTERRUPTED)
     except Exception as error:
         if os.environ.get("COPYTRAIL_TRACEBACK"):
             raise
@@ -101,3 +108,11 @@ def running(threads: int | None = None) -> Iterator[Run]:
         status = NOTHING_DONE
     run.clear()
     raise typer.Exit(status)
+
+
+def cluster_client(scheduler: str | None) -> AbstractContextManager[Any]:
+    if scheduler is None:
+        return nullcontext()
+    from copytrail.cluster import connect
+
+    return connect(scheduler, _native.threads())

@@ -11,8 +11,9 @@ from copytrail.document import PathLike
 from copytrail.errors import InputError, ReadError
 from copytrail.evaluation.pan import Pair, read_pairs, read_spans
 from copytrail.evaluation.plagdet import Quality, quality
-from copytrail.reading import read, warn_failed
+from copytrail.reading import read
 from copytrail.reading.files import resolved
+from copytrail.reading.skipped import warn_failed
 from copytrail.report import Failure, Result, Span
 from copytrail.threads import ordered_map
 

@@ -1,15 +1,14 @@
 """From paths to documents."""
 
 import os
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from copytrail import _native
 from copytrail.document import Document, Input, Inputs, PathLike, each_input
-from copytrail.errors import ReadError, SkippedFileWarning
+from copytrail.errors import ReadError
 from copytrail.reading.files import resolved
 from copytrail.reading.formats import Extracted, UnreadableError
 from copytrail.reading.formats.plain import decode
@@ -26,6 +25,16 @@ class Unchanged:
     """A file that was not parsed, because the caller already has it."""
 
     id: str
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: Path
+    walked: bool
+    """It was found in a folder, and not named by the user."""
+
+
+Listed = File | Item
 
 
 def read(path: PathLike) -> Document:
@@ -52,25 +61,31 @@ def read_many(inputs: Inputs) -> Iterator[Document | Failure]:
 
     A document that can't be read gives a `Failure`. `"-"` is standard input.
     """
-    return ordered_map(_parse, unpack_all(inputs), _is_quick)
+    return parse_all(unpack_all(inputs))
+
+
+def parse_all(items: Iterable[Item]) -> Iterator[Document | Failure]:
+    return ordered_map(_parse, items, _is_quick)
 
 
 def read_changed(
-    inputs: Inputs, is_known: Callable[[str, str], bool]
+    items: Iterable[Item], is_known: Callable[[str, str], bool]
 ) -> Iterator[Document | Failure | Unchanged]:
-    """Like `read_many`, but leaves unparsed the files whose id and bytes the caller knows."""
+    """Like `parse_all`, but leaves unparsed the files whose id and bytes the caller knows."""
 
     def mark(item: Item) -> Item | Unchanged:
-        known = isinstance(item, Unparsed) and is_known(item.id, item.file_digest)
-        return Unchanged(item.id) if known and isinstance(item, Unparsed) else item
+        if isinstance(item, Unparsed) and is_known(item.id, item.file_digest):
+            return Unchanged(item.id)
+        return item
 
     def parse(item: Item | Unchanged) -> Document | Failure | Unchanged:
         return item if isinstance(item, Unchanged) else _parse(item)
 
-    return ordered_map(parse, map(mark, unpack_all(inputs)), _is_quick)
+    return ordered_map(parse, map(mark, items), _is_quick)
 
 
-def unpack_all(inputs: Inputs) -> Iterator[Item]:
+def list_inputs(inputs: Inputs) -> Iterator[Listed]:
+    """Walks the folders, and opens no file."""
     seen: set[Path] = set()
     for given in each_input(inputs):
         if isinstance(given, Document):
@@ -80,18 +95,15 @@ def unpack_all(inputs: Inputs) -> Iterator[Item]:
         else:
             named = resolved(given)
             for found in walk(named, seen):
-                yield from (
-                    unpack_file(found, found != named) if isinstance(found, Path) else [found]
-                )
+                yield File(found, found != named) if isinstance(found, Path) else found
 
 
-def warn_failed(failure: Failure) -> None:
-    warnings.warn(SkippedFileWarning(failure.document, failure.error, True), stacklevel=2)
+def unpack(listed: Listed) -> Iterable[Item]:
+    return unpack_file(listed.path, listed.walked) if isinstance(listed, File) else [listed]
 
 
-def warn_partly_read(document: Document) -> None:
-    for note in document.notes:
-        warnings.warn(SkippedFileWarning(document.id, note, False), stacklevel=2)
+def unpack_all(inputs: Inputs) -> Iterator[Item]:
+    return chain.from_iterable(map(unpack, list_inputs(inputs)))
 
 
 def _is_quick(item: object) -> bool:

@@ -41,7 +41,6 @@ Item = Unparsed | Document | Failure
 
 
 def unpack_file(file: Path, walked: bool) -> Iterator[Item]:
-    """`walked` says that it was found in a folder, and not named by the user."""
     try:
         with file.open("rb") as stream:
             if not (walked and is_own_report(stream.peek(4096))):

@@ -1,13 +1,11 @@
 """Which files in a folder are documents."""
 
 import os
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 from copytrail import _native
 from copytrail.document import PathLike
-from copytrail.errors import SkippedFileWarning
 from copytrail.reading.files import cause_of, resolved
 from copytrail.reading.kinds import (
     READABLE,
@@ -16,6 +14,7 @@ from copytrail.reading.kinds import (
     is_clutter,
     unreadable_type,
 )
+from copytrail.reading.skipped import warn_skipped
 from copytrail.report import Failure
 
 
@@ -30,8 +29,7 @@ def refusal(name: str) -> list[Failure] | None:
         return None
     if kind in UNREADABLE_WORK:
         return [Failure(name, unreadable_type(name))]
-    cause = f"left out, since .{kind} is not a document type"
-    warnings.warn(SkippedFileWarning(name, cause, False), stacklevel=2)
+    warn_skipped(name, f"left out, since .{kind} is not a document type")
     return []
 
 

@@ -5,18 +5,24 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PureWindowsPath
 
-from copytrail.report import Report, Source
+from copytrail.report import Passage, Report, SentencePair, Source
 
 # Control codes, overrides of writing direction, and the stand-ins for bytes of a file name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
 _BLANKS = re.compile(r"\s+")
 
 
 def printable(text: str) -> str:
     """Spells out whatever a terminal would obey. Line feeds and tabs stay."""
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def for_page(text: str) -> str:
+    """A browser obeys no control code, but can't hold some of them. Direction marks stay."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
 def one_line(text: str) -> str:
@@ -31,7 +37,8 @@ def percent(share: float) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{plural * (number != 1)}"
 
 
 def near_name(document_id: str) -> str:
@@ -45,7 +52,8 @@ def near_name(document_id: str) -> str:
 def short_names(ids: Iterable[str], least: int = 2) -> dict[str, str]:
     """For each absolute path, its last `least` parts, or as many as tell it from the others."""
     names = {name: name for name in ids}
-    parts = {name: PurePath(name).parts[1:] for name in names if PurePath(name).is_absolute()}
+    paths = {name: (PurePath if name.startswith("/") else PureWindowsPath)(name) for name in names}
+    parts = {name: path.parts[1:] for name, path in paths.items() if path.is_absolute()}
     unsettled = list(parts)
     while unsettled:
         names.update({name: "/".join(parts[name][-least:]) for name in unsettled})
@@ -57,6 +65,17 @@ def short_names(ids: Iterable[str], least: int = 2) -> dict[str, str]:
 
 def page_label(pages: Sequence[int]) -> str:
     return f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]}-{pages[-1]}"
+
+
+def passage_facts(passage: Passage) -> str:
+    facts = [passage.kind, counted(passage.words, "word"), f"{percent(passage.score)} matching"]
+    return ", ".join(facts + ["quoted"] * passage.quoted).capitalize()
+
+
+def sentence_facts(pair: SentencePair) -> str:
+    return ", ".join(
+        f"{n} {score:.2f}{'*' * (n in pair.reached)}" for n, score in pair.scores.items()
+    )
 
 
 def source_labels(source: Source) -> list[str]:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
-from copytrail.report import Failure, Report, Result
+from copytrail.report import PASSAGE_COLUMNS, Failure, Report, Result
 from copytrail.views.labels import caveats, printable
 
 _SOURCE_COLUMNS = (
@@ -17,16 +17,12 @@ _SOURCE_COLUMNS = (
     "scores",
     "similar",
 )
-_PASSAGE_COLUMNS = (
-    *("start", "end", "source_start", "source_end"),
-    *("kind", "score", "quoted", "pages", "source_pages", "text", "source_text"),
-)
 REPORT_COLUMNS = (
     "document",
     "words",
     "similarity",
     *_SOURCE_COLUMNS,
-    *_PASSAGE_COLUMNS,
+    *PASSAGE_COLUMNS,
     "notes",
     "error",
 )
@@ -65,7 +61,7 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         if not source.passages and not source.sentences:
             yield row
         for passage in source.passages:
-            yield row | {name: getattr(passage, name) for name in _PASSAGE_COLUMNS}
+            yield row | passage.row()
         for pair in source.sentences or ():
             yield row | pair.to_dict() | {"kind": "sentence"}
 

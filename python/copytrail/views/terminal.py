@@ -15,7 +15,9 @@ from copytrail.views.labels import (
     near_name,
     one_line,
     page_label,
+    passage_facts,
     percent,
+    sentence_facts,
     short_names,
     source_labels,
 )
@@ -28,9 +30,15 @@ _MOST_CHARACTERS = 900
 _FILE_WIDTH = 100
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1, which here means that a limit was reached."""
+        raise BrokenPipeError
+
+
 def new_console() -> Console:
     """Markup is off, so that `[red]` in a document stays text."""
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = _Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal and "COLUMNS" not in os.environ:
         console.width = _FILE_WIDTH
     return console
@@ -119,10 +127,7 @@ def _print_sentences(console: Console, report: Report, names: dict[str, str], fu
         table = _two_sides(pair, "Document", _source_name(source, names))
         table.add_row(*(_side(console, [(t, False)], full) for t in (pair.text, pair.source_text)))
         console.print()
-        scores = (
-            f"{name} {s:.2f}{'*' * (name in pair.reached)}" for name, s in pair.scores.items()
-        )
-        console.print(", ".join(scores), table)
+        console.print(sentence_facts(pair), table)
     if len(shown) < len(pairs):
         console.print(
             f"\n... and {counted(len(pairs) - len(shown), 'more pair')}; --full shows all."
@@ -163,9 +168,7 @@ def _print_passages(console: Console, report: Report, names: dict[str, str], ful
 
 
 def print_passage(console: Console, passage: Passage, left: str, right: str, full: bool) -> None:
-    facts = [passage.kind, counted(passage.words, "word"), f"{percent(passage.score)} matching"]
-    facts += ["quoted"] * passage.quoted
-    console.print(Text(", ".join(facts).capitalize(), "bold"))
+    console.print(Text(passage_facts(passage), "bold"))
     table = _two_sides(passage, left, right)
     pieces = passage.pieces if full else passage.pieces[:_MOST_PIECES]
     for piece in pieces:

@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
 
-use crate::archive::Candidate;
-use crate::run::{alone, here, parallel};
+use crate::run::{here, on_text, parallel};
+use crate::search::Candidate;
 
 type SpanRow = (usize, usize, usize, usize);
 type PieceRow = (SpanRow, (usize, usize), (String, String));
@@ -41,7 +41,7 @@ pub struct Suspect(pub align::Suspect);
 impl Suspect {
     #[new]
     fn new(py: Python<'_>, text: &str, set_aside: Vec<(usize, usize)>) -> PyResult<Self> {
-        alone(py, || {
+        on_text(py, text.len(), || {
             let analysed = Analysed::new(text.to_owned());
             let ranges: Vec<_> = set_aside.iter().map(|&(s, e)| analysed.words_in(s..e)).collect();
             Ok(Self(align::Suspect::new(analysed, &ranges)))
@@ -92,7 +92,7 @@ pub fn template_spans(
     text: String,
     templates: Vec<String>,
 ) -> PyResult<Vec<(usize, usize)>> {
-    alone(py, || {
+    on_text(py, text.len() + templates.iter().map(String::len).sum::<usize>(), || {
         let suspect = Suspect(align::Suspect::new(Analysed::new(text), &[]));
         let templates: Vec<_> = templates.into_iter().map(Analysed::new).collect();
         let found = align::template_words(&suspect.0, &templates);
@@ -113,8 +113,8 @@ pub fn align_texts(
 ) -> PyResult<Vec<Vec<PassageRow>>> {
     let align =
         |text: &PyBackedStr| rows(align::align(&suspect.0, &Analysed::new(text.to_string())));
-    match sources.len() {
-        0 | 1 => alone(py, || Ok(sources.iter().map(align).collect())),
+    match &sources[..] {
+        [one] => on_text(py, suspect.0.analysed.text.len() + one.len(), || Ok(vec![align(one)])),
         _ => parallel(py, || Ok(sources.par_iter().map(align).collect())),
     }
 }

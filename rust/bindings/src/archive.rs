@@ -1,31 +1,35 @@
 use std::path::PathBuf;
 
-use copytrail_core::index::{self, Effort, NewDocument};
+use copytrail_core::index::{self, NewDocument};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 
-use crate::align::Suspect;
-use crate::run::{alone, here, parallel};
+use crate::run::{here, on_text, parallel};
+
+#[pyfunction]
+pub fn create_archive(py: Python<'_>, folder: PathBuf, shards: usize) -> PyResult<()> {
+    parallel(py, || index::Store::create(&folder, shards))
+}
+
+#[pyfunction]
+pub fn shard_folders(folder: PathBuf) -> PyResult<Vec<PathBuf>> {
+    here(|| index::Store::shards(&folder))
+}
+
+fn wrapped(documents: Vec<index::Stored>) -> Vec<Stored> {
+    documents.into_iter().map(Stored).collect()
+}
 
 #[pyclass(frozen, module = "copytrail._native")]
 pub struct Store(index::Store);
 
 #[pymethods]
 impl Store {
-    #[staticmethod]
-    fn create(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
-        alone(py, || index::Store::create(&folder).map(Self))
-    }
-
-    #[staticmethod]
-    fn open(folder: PathBuf) -> PyResult<Self> {
-        here(|| index::Store::open(&folder).map(Self))
-    }
-
-    #[staticmethod]
-    fn in_memory() -> PyResult<Self> {
-        here(|| index::Store::in_memory().map(Self))
+    /// Without a folder, an empty store in memory.
+    #[new]
+    fn new(folder: Option<PathBuf>) -> PyResult<Self> {
+        here(|| folder.map(index::Store::Folder).map_or_else(index::Store::in_memory, Ok).map(Self))
     }
 
     fn is_current(&self, snapshot: &Snapshot) -> PyResult<bool> {
@@ -33,17 +37,28 @@ impl Store {
     }
 
     fn snapshot(&self, py: Python<'_>) -> PyResult<Snapshot> {
-        alone(py, || self.0.snapshot().map(Snapshot))
+        parallel(py, || self.0.snapshot().map(Snapshot))
+    }
+
+    fn documents(&self, py: Python<'_>) -> PyResult<Vec<Stored>> {
+        parallel(py, || self.0.documents().map(wrapped))
+    }
+
+    fn faults(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        parallel(py, || Ok(self.0.faults()?.iter().map(ToString::to_string).collect()))
     }
 
     fn writer(&self, py: Python<'_>) -> PyResult<Writer> {
-        let writer = alone(py, || self.0.writer())?;
-        Ok(Writer { open: Some(writer), process: std::process::id() })
+        parallel(py, || self.0.writer().map(Writer::from))
+    }
+
+    fn rebuilder(&self, py: Python<'_>) -> PyResult<Writer> {
+        parallel(py, || self.0.rebuilder().map(Writer::from))
     }
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
-pub struct Snapshot(index::Snapshot);
+pub struct Snapshot(pub index::Snapshot);
 
 #[pymethods]
 impl Snapshot {
@@ -57,12 +72,16 @@ impl Snapshot {
     }
 
     fn find(&self, tag: &[u8]) -> PyResult<Vec<Stored>> {
-        here(|| Ok(self.0.find(tag)?.into_iter().map(Stored).collect()))
+        here(|| self.0.find(tag).map(wrapped))
+    }
+
+    fn documents(&self, py: Python<'_>) -> PyResult<Vec<Stored>> {
+        parallel(py, || self.0.documents().map(wrapped))
     }
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
-pub struct Stored(index::Stored);
+pub struct Stored(pub index::Stored);
 
 #[pymethods]
 impl Stored {
@@ -72,33 +91,8 @@ impl Stored {
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
-        alone(py, || self.0.text())
+        on_text(py, 0, || self.0.text())
     }
-}
-
-#[pyclass(frozen, module = "copytrail._native")]
-pub struct Candidate(pub index::Candidate);
-
-#[pymethods]
-impl Candidate {
-    #[getter]
-    fn stored(&self) -> Stored {
-        Stored(self.0.stored.clone())
-    }
-}
-
-#[pyfunction]
-pub fn candidates(
-    py: Python<'_>,
-    suspect: &Suspect,
-    archives: Vec<Py<Snapshot>>,
-    all_if_small: bool,
-    screen: bool,
-) -> PyResult<(Vec<Candidate>, bool)> {
-    let archives: Vec<_> = archives.iter().map(|archive| &archive.get().0).collect();
-    let effort = Effort { all_if_small, screen };
-    let found = parallel(py, || index::candidates(&suspect.0, &archives, effort))?;
-    Ok((found.candidates.into_iter().map(Candidate).collect(), found.limited))
 }
 
 type DocumentRow = (PyBackedStr, PyBackedBytes, Vec<PyBackedBytes>, u64);
@@ -107,6 +101,12 @@ type DocumentRow = (PyBackedStr, PyBackedBytes, Vec<PyBackedBytes>, u64);
 pub struct Writer {
     open: Option<index::Writer>,
     process: u32,
+}
+
+impl From<index::Writer> for Writer {
+    fn from(writer: index::Writer) -> Self {
+        Self { open: Some(writer), process: std::process::id() }
+    }
 }
 
 impl Writer {
@@ -129,8 +129,8 @@ impl Writer {
         parallel(py, || writer.add(&documents))
     }
 
-    fn delete(&mut self, document: &Stored) -> PyResult<()> {
-        self.writer().map(|writer| writer.delete(&document.0))
+    fn delete(&mut self, document: &Stored, erase: bool) -> PyResult<()> {
+        self.writer().map(|writer| writer.delete(&document.0, erase))
     }
 
     fn commit(&mut self, py: Python<'_>) -> PyResult<()> {
@@ -138,9 +138,14 @@ impl Writer {
         parallel(py, || writer.commit())
     }
 
-    fn tidy(&mut self, py: Python<'_>, erase: bool) -> PyResult<()> {
+    fn tidy(&mut self, py: Python<'_>) -> PyResult<()> {
         let writer = self.writer()?;
-        alone(py, || writer.tidy(erase))
+        parallel(py, || writer.tidy())
+    }
+
+    fn publish(&mut self, py: Python<'_>) -> PyResult<()> {
+        let writer = self.writer()?;
+        parallel(py, || writer.publish())
     }
 
     /// Drops what was not committed, and frees the lock.

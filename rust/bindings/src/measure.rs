@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyByteArray;
 
-use crate::run::{alone, here, parallel};
+use crate::run::{here, on_text, parallel};
 
 /// A language, whether to stem, and whether to drop stop words.
 type PreparationRow = (String, bool, bool);
@@ -30,7 +30,7 @@ pub fn languages() -> Vec<(&'static str, &'static str, bool, bool)> {
 
 #[pyfunction]
 pub fn spellings(py: Python<'_>, text: &str, how: PreparationRow) -> PyResult<Vec<String>> {
-    alone(py, || Ok(preparation(&how)?.spellings(text)))
+    on_text(py, text.len(), || Ok(preparation(&how)?.spellings(text)))
 }
 
 #[pyfunction]
@@ -39,7 +39,7 @@ pub fn vocabulary(
     texts: Vec<PyBackedStr>,
     how: PreparationRow,
 ) -> PyResult<Vec<String>> {
-    alone(py, || {
+    parallel(py, || {
         let preparation = preparation(&how)?;
         let words: BTreeSet<_> =
             texts.iter().flat_map(|text| preparation.spellings(text)).collect();
@@ -49,7 +49,7 @@ pub fn vocabulary(
 
 #[pyfunction]
 pub fn sentences(py: Python<'_>, text: &str) -> PyResult<Vec<(usize, usize, usize)>> {
-    alone(py, || {
+    on_text(py, text.len(), || {
         let text = Analysed::new(text.to_owned());
         let row = |words: std::ops::Range<usize>| {
             let span = text.chars(text.punctuated_bytes(words.clone()));
@@ -62,7 +62,7 @@ pub fn sentences(py: Python<'_>, text: &str) -> PyResult<Vec<(usize, usize, usiz
 /// This and `count_one` compare the first two texts, on the calling thread.
 #[pyfunction]
 pub fn score_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<f64> {
-    alone(py, || {
+    on_text(py, texts.bytes(), || {
         let [a, b] = texts.0.pair(0, &texts.0, 1);
         measure(&which)?.score(&a, &b)
     })
@@ -70,7 +70,7 @@ pub fn score_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<f
 
 #[pyfunction]
 pub fn count_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<(u64, u64, u64)> {
-    alone(py, || {
+    on_text(py, texts.bytes(), || {
         let [a, b] = texts.0.pair(0, &texts.0, 1);
         let counts = measure(&which)?.counts(&a, &b)?;
         Ok((counts.shared, counts.candidate, counts.reference))
@@ -79,6 +79,13 @@ pub fn count_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<(
 
 #[pyclass(frozen, module = "copytrail._native")]
 pub struct Texts(measure::Texts);
+
+impl Texts {
+    /// About the size of the text that it was made from.
+    fn bytes(&self) -> usize {
+        6 * self.0.terms.iter().map(Vec::len).sum::<usize>()
+    }
+}
 
 #[pymethods]
 impl Texts {
@@ -90,7 +97,11 @@ impl Texts {
         senses: Option<Vec<(String, Vec<u32>)>>,
     ) -> PyResult<Self> {
         let work = || Ok(Self(measure::Texts::new(&texts, &preparation(&how)?, senses.as_deref())));
-        if measure::Texts::is_large(&texts) { parallel(py, work) } else { alone(py, work) }
+        if measure::Texts::is_large(&texts) {
+            parallel(py, work)
+        } else {
+            on_text(py, texts.iter().map(|text| text.len()).sum(), work)
+        }
     }
 
     fn __len__(&self) -> usize {

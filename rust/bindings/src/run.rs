@@ -1,9 +1,13 @@
-//! Runs core calls on the thread pool with the GIL released.
+//! Runs core calls with the GIL released, and turns their errors and panics into exceptions.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use copytrail_core::Error;
+use copytrail_core::{Error, interrupt};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -13,62 +17,110 @@ pyo3::import_exception!(copytrail.errors, ArchiveDamagedError);
 pyo3::import_exception!(copytrail.errors, InternalError);
 pyo3::import_exception!(copytrail.errors, InputError);
 
-struct Workers {
+const SIGNAL_POLL: Duration = Duration::from_millis(50);
+/// Work on less text than this ends before Ctrl-C could matter, and is not worth a handover.
+const SHORT_BYTES: usize = 300_000;
+
+struct Pool {
+    threads: ThreadPool,
+    stop: Arc<AtomicBool>,
+}
+
+struct Pools {
     /// 0 stands for all cores.
-    wanted: usize,
-    /// The pool, and the process that started it.
-    pool: Option<(u32, Arc<ThreadPool>)>,
+    size: usize,
+    process: u32,
+    /// One for other threads' calls and one for the main thread's, which alone Ctrl-C stops.
+    started: [Option<Arc<Pool>>; 2],
 }
 
 /// Only locked while the GIL is held, so `fork` never copies it locked.
-static WORKERS: Mutex<Workers> = Mutex::new(Workers { wanted: 0, pool: None });
+static POOLS: Mutex<Pools> = Mutex::new(Pools { size: 0, process: 0, started: [None, None] });
 
-impl Workers {
-    /// A forked child has the pool but not its threads, and must not wait for them.
-    fn forget_inherited(&mut self) {
-        std::mem::forget(self.pool.take_if(|(process, _)| *process != std::process::id()));
+fn pools(_gil: Python<'_>) -> MutexGuard<'static, Pools> {
+    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+    if pools.process != std::process::id() {
+        // A forked child has the pools but not their threads, and must not wait for them.
+        std::mem::forget(std::mem::take(&mut pools.started));
+        pools.process = std::process::id();
     }
+    pools
 }
 
-fn pool(_gil: Python<'_>) -> PyResult<Arc<ThreadPool>> {
-    let mut workers = WORKERS.lock().unwrap_or_else(PoisonError::into_inner);
-    workers.forget_inherited();
-    if let Some((_, pool)) = &workers.pool {
+fn pool(py: Python<'_>, for_main_thread: bool) -> PyResult<Arc<Pool>> {
+    let mut pools = pools(py);
+    let (size, slot) = (pools.size, &mut pools.started[usize::from(for_main_thread)]);
+    if let Some(pool) = slot {
         return Ok(Arc::clone(pool));
     }
-    let pool = ThreadPoolBuilder::new().num_threads(workers.wanted).build();
-    let pool = Arc::new(pool.map_err(|error| InternalError::new_err(error.to_string()))?);
-    workers.pool = Some((std::process::id(), Arc::clone(&pool)));
-    Ok(pool)
+    let stop = Arc::new(AtomicBool::new(false));
+    let watched = Arc::clone(&stop);
+    let builder = ThreadPoolBuilder::new().num_threads(size);
+    let threads = builder.start_handler(move |_| interrupt::watch(Arc::clone(&watched))).build();
+    let threads = threads.map_err(|error| InternalError::new_err(error.to_string()))?;
+    Ok(Arc::clone(slot.insert(Arc::new(Pool { threads, stop }))))
+}
+
+fn is_main_thread(py: Python<'_>) -> PyResult<bool> {
+    thread_local! {
+        /// With the process that it holds for: the thread that forks is the child's main one.
+        static KNOWN: Cell<(u32, bool)> = const { Cell::new((0, false)) };
+    }
+    if KNOWN.get().0 != std::process::id() {
+        let threading = py.import("threading")?;
+        let main = threading.call_method0("main_thread")?.getattr("ident")?;
+        KNOWN.set((std::process::id(), main.eq(threading.call_method0("get_ident")?)?));
+    }
+    Ok(KNOWN.get().1)
 }
 
 #[pyfunction]
-pub fn set_threads(count: usize) {
-    let mut workers = WORKERS.lock().unwrap_or_else(PoisonError::into_inner);
-    workers.forget_inherited();
-    *workers = Workers { wanted: count, pool: None };
+pub fn set_threads(py: Python<'_>, count: usize) {
+    let mut pools = pools(py);
+    (pools.size, pools.started) = (count, [None, None]);
 }
 
 #[pyfunction]
 pub fn threads(py: Python<'_>) -> PyResult<usize> {
-    Ok(pool(py)?.current_num_threads())
+    Ok(pool(py, is_main_thread(py)?)?.threads.current_num_threads())
 }
 
-/// For work that can use every core.
+/// For work that may be long, or can use every core.
 pub fn parallel<T: Send>(
     py: Python<'_>,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let pool = pool(py)?;
-    alone(py, || pool.install(work))
+    let is_main = is_main_thread(py)?;
+    let pool = pool(py, is_main)?;
+    if !is_main {
+        return py.detach(|| here(|| pool.threads.install(work)));
+    }
+    let result = py.detach(|| {
+        let (sender, receiver) = mpsc::channel();
+        pool.threads.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(sender.send(here(work))));
+            loop {
+                match receiver.recv_timeout(SIGNAL_POLL) {
+                    Ok(result) => return result,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(lost) => return Err(InternalError::new_err(lost.to_string())),
+                }
+                Python::attach(|py| py.check_signals())
+                    .inspect_err(|_| pool.stop.store(true, Ordering::Relaxed))?;
+            }
+        })
+    });
+    pool.stop.store(false, Ordering::Relaxed);
+    result
 }
 
-/// For work that stays on the calling thread.
-pub fn alone<T: Send>(
+/// For work on one core, whose time follows the size of its text.
+pub fn on_text<T: Send>(
     py: Python<'_>,
+    bytes: usize,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    py.detach(|| here(work))
+    if bytes < SHORT_BYTES { py.detach(|| here(work)) } else { parallel(py, work) }
 }
 
 /// For work too short to be worth releasing the GIL.

@@ -3,6 +3,7 @@
 pub mod align;
 mod error;
 pub mod index;
+pub mod interrupt;
 pub mod measure;
 pub mod text;
 

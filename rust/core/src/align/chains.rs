@@ -1,5 +1,6 @@
 //! Chains of anchors that move through both texts together.
 
+use crate::interrupt;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -74,6 +75,7 @@ pub fn link(pair: &Pair, anchors: &[Anchor]) -> Vec<(f32, u32)> {
     let mut links: Vec<(f32, u32)> = Vec::with_capacity(anchors.len());
     let (mut oldest, mut row) = (0, 0);
     for (index, x) in anchors.iter().enumerate() {
+        interrupt::check_sometimes(index);
         if anchors[row].i != x.i {
             row = index;
         }

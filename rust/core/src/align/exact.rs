@@ -1,5 +1,6 @@
 //! Long runs of identical words. They count however common or repetitive their words are.
 
+use crate::interrupt;
 use foldhash::HashMap;
 
 use super::Piece;
@@ -93,6 +94,7 @@ pub fn long_runs(pair: &Pair) -> Vec<Piece> {
         return runs;
     }
     for (i, gram) in hash::windows(pair.a, GRAM, |word| word.hash).enumerate() {
+        interrupt::check_sometimes(i);
         // A gram that reaches past the last run may belong to a run that overlaps it.
         if runs.last().is_some_and(|run| i + GRAM <= run.a.end) {
             continue;

@@ -1,5 +1,6 @@
 //! Anchors: two words that stand close together in both texts, in either order.
 
+use crate::interrupt;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
@@ -39,6 +40,7 @@ impl PairTable {
         let mut first_slot = HashMap::with_capacity(stem_ids.len() * (WINDOW - 1));
         let mut next_slot = vec![NO_SLOT; stem_ids.len() * WINDOW];
         for slot in (0..next_slot.len()).rev() {
+            interrupt::check_sometimes(slot);
             let (first, second) = Self::positions(slot as u32);
             if let (x, Some(&y)) = (stem_ids[first], stem_ids.get(second))
                 && x != y
@@ -72,6 +74,7 @@ pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
 
     let mut matches: Vec<(u32, u32, u32)> = Vec::new();
     for (index, &(j, x, weight)) in shared.iter().enumerate() {
+        interrupt::check_sometimes(index);
         let near = shared[index + 1..].iter().take_while(|other| other.0 <= j + WINDOW as u32);
         for &(other_j, y, other_weight) in near {
             if weight + other_weight >= MIN_WEIGHT
@@ -85,6 +88,7 @@ pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
 
     let mut anchors: Vec<u64> = Vec::with_capacity(matches.len() * 3);
     for in_b in matches.chunk_by(|x, y| x.0 == y.0).filter(|in_b| in_b.len() <= MOST_REPEATS) {
+        interrupt::check();
         for (i, other_i) in table.occurrences(in_b[0].0).filter(|(i, _)| region.contains(i)) {
             for &(_, j, other_j) in in_b {
                 let same_order = a_ids[i] == pair.b_ids[j as usize];

@@ -1,5 +1,6 @@
 //! Cuts a document into blocks. A book then collects no more chance hits than an essay.
 
+use crate::interrupt;
 use std::io;
 
 use super::fingerprints::{fingerprints, wording_tag};
@@ -43,6 +44,7 @@ pub fn prepare<'a>(document: &NewDocument<'a>) -> io::Result<Prepared<'a>> {
         None => text.len(),
     };
     let block = |ordinal: usize| {
+        interrupt::check();
         let first = ordinal * BLOCK_WORDS;
         let end = words.len().min(first + BLOCK_WORDS + OVERLAP_WORDS).max(1);
         let owned_end =

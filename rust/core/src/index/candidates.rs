@@ -7,6 +7,7 @@ use tantivy::DocId;
 
 use super::blocks::BLOCK_WORDS;
 use super::fingerprints::wording_tag;
+use super::limit::{self, MOST_PER_REGION, Standing};
 use super::retrieve::{self, Counts, Hit, Query, REGION_WORDS};
 use super::snapshot::OpenSegment;
 use super::{Snapshot, Stored};
@@ -14,9 +15,6 @@ use crate::Result;
 use crate::align::{Passage, Screen, Suspect, align};
 use crate::text::Analysed;
 
-/// The most blocks kept for one region of the query. Counting per region keeps mass copies of one
-/// paragraph from pushing out the source of another.
-const MOST_PER_REGION: usize = 1000;
 /// An archive of up to this many blocks is aligned in full in a few milliseconds.
 const SMALL_ARCHIVE: usize = 256;
 
@@ -48,6 +46,14 @@ pub struct Found {
     pub candidates: Vec<Candidate>,
     /// Some region of the query had more blocks than are kept.
     pub limited: bool,
+    /// When searching a part: its best claims in each region, from which the whole's cutoffs follow.
+    pub standings: Vec<Standing>,
+}
+
+/// What a part of an archive must know of the whole, to find what a search of the whole would.
+pub struct Whole {
+    pub counts: Counts,
+    pub cutoffs: Vec<Standing>,
 }
 
 /// A block to look at, and the words of the query near which it scored.
@@ -57,21 +63,40 @@ struct Lead {
     near: Vec<usize>,
 }
 
+fn segments_of(archives: &[&Snapshot]) -> Vec<Arc<OpenSegment>> {
+    archives.iter().flat_map(|archive| archive.segments.clone()).collect()
+}
+
+/// A part's share of the whole's counts.
+pub fn count(suspect: &Suspect, archives: &[&Snapshot]) -> Result<Counts> {
+    let query = Query::new(suspect);
+    Ok(Counts::new(&query, &retrieve::look_up(&query, &segments_of(archives))?))
+}
+
 /// Searches several archives as if they were one.
-pub fn candidates(suspect: &Suspect, archives: &[&Snapshot], effort: Effort) -> Result<Found> {
-    let segments: Vec<_> = archives.iter().flat_map(|archive| archive.segments.clone()).collect();
-    let blocks: usize = archives.iter().map(|archive| archive.blocks()).sum();
+pub fn candidates(
+    suspect: &Suspect,
+    archives: &[&Snapshot],
+    effort: Effort,
+    whole: Option<Whole>,
+) -> Result<Found> {
+    let segments = segments_of(archives);
+    let own_blocks = archives.iter().map(|archive| archive.blocks()).sum();
+    let blocks = whole.as_ref().map_or(own_blocks, |whole| whole.counts.blocks);
     if effort.all_if_small && blocks <= SMALL_ARCHIVE {
         let every = segments.iter().enumerate().flat_map(|(segment, open)| {
             open.reader.doc_ids_alive().map(move |block| Lead { segment, block, near: vec![] })
         });
         let candidates = follow(suspect, &segments, every.collect(), false)?;
-        return Ok(Found { candidates, limited: false });
+        return Ok(Found { candidates, limited: false, standings: Vec::new() });
     }
 
     let query = Query::new(suspect);
     let terms = retrieve::look_up(&query, &segments)?;
-    let counts = Counts::new(&query, &terms);
+    let (counts, given_cutoffs) = match whole {
+        Some(whole) => (whole.counts, Some(whole.cutoffs)),
+        None => (Counts::new(&query, &terms), None),
+    };
     let scored = terms.par_iter().map(|terms| retrieve::score(&query, &counts, terms));
     let mut hits: Vec<(usize, Hit)> = (scored.collect::<Result<Vec<_>>>()?.into_iter().enumerate())
         .flat_map(|(segment, hits)| hits.into_iter().map(move |hit| (segment, hit)))
@@ -81,39 +106,42 @@ pub fn candidates(suspect: &Suspect, archives: &[&Snapshot], effort: Effort) -> 
         let same = open.tagged(&wording)?.into_iter();
         hits.extend(same.map(|block| (segment, Hit { block, region: 0, gain: f32::MAX })));
     }
-    let limited = keep_best_per_region(&mut hits, &segments)?;
+    let (limited, standings) = apply_limit(&mut hits, &segments, given_cutoffs)?;
     let candidates = follow(suspect, &segments, leads(hits), effort.screen)?;
-    Ok(Found { candidates, limited })
+    Ok(Found { candidates, limited, standings })
 }
 
-fn keep_best_per_region(
+/// Drops the hits that miss the given cutoffs, or else those that follow from the hits themselves.
+fn apply_limit(
     hits: &mut Vec<(usize, Hit)>,
     segments: &[Arc<OpenSegment>],
-) -> Result<bool> {
-    if hits.len() <= MOST_PER_REGION {
-        return Ok(false);
-    }
-    hits.sort_unstable_by(|(_, x), (_, y)| x.region.cmp(&y.region).then(y.gain.total_cmp(&x.gain)));
-    let mut kept = Vec::new();
+    given: Option<Vec<Standing>>,
+) -> Result<(bool, Vec<Standing>)> {
+    hits.sort_unstable_by_key(|(_, hit)| hit.region);
+    let (mut kept, mut standings, mut limited) = (Vec::new(), Vec::new(), false);
     for region in hits.chunk_by(|x, y| x.1.region == y.1.region) {
-        let Some((_, first_out)) = region.get(MOST_PER_REGION) else {
+        // A rank costs a read, so it is only fetched where it can matter.
+        if given.is_none() && region.len() <= MOST_PER_REGION {
             kept.extend_from_slice(region);
             continue;
+        }
+        let standing = |&(segment, hit): &(usize, Hit)| {
+            let rank = segments[segment].records.read(hit.block, |record| Some(record.rank))?;
+            Ok((Standing { region: hit.region, gain: hit.gain, rank }, (segment, hit)))
         };
-        let better = region.partition_point(|(_, hit)| hit.gain > first_out.gain);
-        kept.extend_from_slice(&region[..better]);
-        // Ties go by the documents' identity, never by where they happen to be stored.
-        let rank = |&(segment, hit): &(usize, Hit)| {
-            Ok((segments[segment].record(hit.block, |record| Some(record.rank))?, segment, hit))
-        };
-        let tied = region[better..].iter().take_while(|(_, hit)| hit.gain == first_out.gain);
-        let mut tied = tied.map(rank).collect::<Result<Vec<_>>>()?;
-        tied.sort_unstable_by_key(|&(rank, ..)| rank);
-        kept.extend(tied[..MOST_PER_REGION - better].iter().map(|&(_, at, hit)| (at, hit)));
+        let mut ranked = region.iter().map(standing).collect::<Result<Vec<_>>>()?;
+        ranked.sort_unstable_by(|x, y| x.0.order(&y.0));
+        ranked.truncate(MOST_PER_REGION + 1);
+        let own = limit::cutoffs(ranked.iter().map(|(standing, _)| *standing).collect());
+        limited |= !own.is_empty();
+        let cutoffs = given.as_ref().filter(|given| !given.is_empty()).unwrap_or(&own);
+        kept.extend(
+            ranked.iter().filter(|(standing, _)| standing.makes(cutoffs)).map(|(_, hit)| *hit),
+        );
+        standings.extend(ranked.iter().map(|(standing, _)| *standing));
     }
-    let limited = kept.len() < hits.len();
     *hits = kept;
-    Ok(limited)
+    Ok((limited, if given.is_some() { standings } else { Vec::new() }))
 }
 
 fn leads(mut hits: Vec<(usize, Hit)>) -> Vec<Lead> {
@@ -135,8 +163,8 @@ fn follow(
 ) -> Result<Vec<Candidate>> {
     let screen = screen.then(|| Screen::new(suspect));
     let check = |lead: Lead| {
-        let segment = &segments[lead.segment];
-        let (ordinal, blocks, text) = segment.record(lead.block, |record| {
+        let records = &segments[lead.segment].records;
+        let (ordinal, blocks, text) = records.read(lead.block, |record| {
             let text = if screen.is_some() { Some(record.text()?) } else { None };
             Some((record.ordinal, record.blocks as usize, text))
         })?;
@@ -147,7 +175,7 @@ fn follow(
                 return Ok(None);
             }
         }
-        let stored = Stored::at(segment, lead.block.wrapping_sub(ordinal))?;
+        let stored = Stored::at(records, lead.block.wrapping_sub(ordinal))?;
         Ok(Some(Candidate { stored, analysed: analysed.filter(|_| blocks == 1) }))
     };
     let checked = leads.into_par_iter().with_max_len(1).map(check).filter_map(Result::transpose);

@@ -1,6 +1,7 @@
 //! Writes a segment's inverted index. Fingerprints are small integers, so a counting sort replaces
 //! Tantivy's hash table of terms, and each field is written on its own core.
 
+use crate::interrupt;
 use std::io::{self, Write};
 
 use rayon::prelude::*;
@@ -99,6 +100,7 @@ fn encode<T: AsRef<[u8]> + PartialEq>(
     field: Field,
     sorted: impl ExactSizeIterator<Item = (T, DocId)>,
 ) -> io::Result<EncodedField> {
+    interrupt::check();
     let [mut terms, mut postings, mut positions] = [(); 3].map(|()| CountingWriter::wrap(vec![]));
     let mut serializer = FieldSerializer::create(
         IndexRecordOption::Basic,

@@ -10,8 +10,8 @@ use tantivy::postings::{BlockSegmentPostings, TermInfo};
 
 use super::fingerprints::{Fingerprint, fingerprints};
 use super::snapshot::OpenSegment;
-use crate::Result;
 use crate::align::Suspect;
+use crate::{Result, interrupt};
 
 /// Stands in for text that the archive lacks, so that a hit counts in a tiny archive too.
 const UNSEEN_BLOCKS: f32 = 1000.0;
@@ -67,6 +67,7 @@ pub struct Terms<'a> {
 pub fn look_up<'a>(query: &Query, segments: &'a [Arc<OpenSegment>]) -> Result<Vec<Terms<'a>>> {
     let in_segment = |segment: &'a Arc<OpenSegment>| {
         let find = |cursor: &mut BlockSegmentPostings, &value: &u32| {
+            interrupt::check();
             let Some(term) = segment.term(value)? else { return Ok(None) };
             let mut live = term.doc_freq;
             if segment.reader.has_deletes() {
@@ -128,7 +129,8 @@ pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> 
     let mut hits = Vec::new();
     let mut region_start = 0;
     for (number, &(print, place)) in (1..).zip(&query.prints) {
-        let holding = counts.holding[place as usize];
+        interrupt::check_sometimes(number as usize);
+        let holding = counts.holding[place as usize].max(1);
         let Some((term, _)) = found.terms[place as usize].as_ref().filter(|_| holding <= common)
         else {
             continue;

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
-use tantivy::store::StoreReader;
-use tantivy::{DocId, Index, InvertedIndexReader, SegmentReader};
+use tantivy::{DocId, InvertedIndexReader, Segment, SegmentReader};
 
 use super::Stored;
-use super::record::Record;
 use super::schema::{FINGERPRINT_FIELDS, TAGS, fingerprint_field};
-use crate::{Error, Result};
+use super::stored::Records;
+use crate::Result;
 
 pub struct Snapshot {
     pub stamp: Vec<u8>,
@@ -17,14 +16,20 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub(super) fn open(index: &Index, stamp: Vec<u8>) -> Result<Self> {
-        let open = |segment| Ok(Arc::new(OpenSegment::new(SegmentReader::open(segment)?)?));
-        let segments = index.searchable_segments()?.iter().map(open).collect::<Result<_>>()?;
+    pub(super) fn open(segments: &[Segment], stamp: Vec<u8>) -> Result<Self> {
+        let open = |segment| Ok(Arc::new(OpenSegment::new(segment)?));
+        let segments = segments.iter().map(open).collect::<Result<_>>()?;
         Ok(Self { stamp, segments })
     }
 
     pub fn blocks(&self) -> usize {
         self.segments.iter().map(|segment| segment.reader.num_docs() as usize).sum()
+    }
+
+    /// Every document, found without the tags.
+    pub fn documents(&self) -> Result<Vec<Stored>> {
+        let found = self.segments.iter().map(|segment| segment.records.documents());
+        Ok(found.collect::<Result<Vec<_>>>()?.concat())
     }
 
     pub fn count(&self, tag: &[u8]) -> Result<usize> {
@@ -35,7 +40,7 @@ impl Snapshot {
         let mut found = Vec::new();
         for segment in &self.segments {
             for first_block in segment.tagged(tag)? {
-                found.push(Stored::at(segment, first_block)?);
+                found.push(Stored::at(&segment.records, first_block)?);
             }
         }
         Ok(found)
@@ -44,28 +49,21 @@ impl Snapshot {
 
 pub(super) struct OpenSegment {
     pub reader: SegmentReader,
-    store: StoreReader,
+    pub records: Arc<Records>,
     tags: Arc<InvertedIndexReader>,
     fingerprints: Vec<Arc<InvertedIndexReader>>,
 }
 
 impl OpenSegment {
-    fn new(reader: SegmentReader) -> Result<Self> {
+    fn new(segment: &Segment) -> Result<Self> {
+        let records = Arc::new(Records::open(segment)?);
+        let reader = SegmentReader::open(segment)?;
         let field = |number| reader.inverted_index(fingerprint_field(number));
         Ok(Self {
-            store: reader.get_store_reader(0)?,
+            records,
             tags: reader.inverted_index(TAGS)?,
             fingerprints: (0..FINGERPRINT_FIELDS).map(field).collect::<tantivy::Result<_>>()?,
             reader,
-        })
-    }
-
-    /// Reads a block's record. `take` returns `None` for one that makes no sense.
-    pub fn record<T>(&self, block: DocId, take: impl FnOnce(Record) -> Option<T>) -> Result<T> {
-        let bytes = self.store.get_document_bytes(block).ok();
-        bytes.and_then(|bytes| take(Record::decode(&bytes)?)).ok_or_else(|| {
-            let name = self.reader.segment_id().uuid_string();
-            Error::Damaged(format!("stored text in {name}.store cannot be read"))
         })
     }
 

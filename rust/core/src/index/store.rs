@@ -2,33 +2,33 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use tantivy::directory::INDEX_WRITER_LOCK;
 use tantivy::{Directory, Index};
 
-use super::folder::{self, Manifest, OnDisk, WriteLock};
-use super::{Snapshot, Writer, schema};
+use super::folder::{self, META, Manifest, OnDisk, WriteLock};
+use super::stored::Records;
+use super::{Snapshot, Stored, Writer, integrity, schema};
 use crate::{Error, Result};
 
 /// A writer can delete a commit's files while a reader is opening them. The reader starts again.
 const MOST_ATTEMPTS: usize = 100;
 
+/// One shard. A plain archive is the only shard of itself.
 pub enum Store {
     Folder(PathBuf),
     Memory(Box<Index>),
 }
 
 impl Store {
-    pub fn create(folder: &Path) -> Result<Self> {
-        if !folder.join(folder::MANIFEST).exists() {
-            folder::create(folder)?;
-        }
-        Self::open(folder)
+    /// Does nothing to an archive that is already there.
+    pub fn create(folder: &Path, shards: usize) -> Result<()> {
+        folder::create(folder, shards)
     }
 
-    pub fn open(folder: &Path) -> Result<Self> {
-        Manifest::read(folder)?;
-        Ok(Self::Folder(folder.to_owned()))
+    /// The folders of an archive's shards, in order.
+    pub fn shards(folder: &Path) -> Result<Vec<PathBuf>> {
+        folder::shards(folder)
     }
 
     pub fn in_memory() -> Result<Self> {
@@ -38,7 +38,6 @@ impl Store {
 
     /// Bytes that change with every commit.
     pub fn stamp(&self) -> Result<Vec<u8>> {
-        const META: &str = "meta.json";
         match self {
             Self::Folder(folder) => {
                 let generation = Manifest::read(folder)?.generation;
@@ -53,33 +52,88 @@ impl Store {
 
     /// The last commit. Reading takes no lock and writes nothing.
     pub fn snapshot(&self) -> Result<Snapshot> {
+        self.at_one_commit(|stamp| {
+            let (index, path) = self.searchable_index()?;
+            let segments = index.searchable_segments()?;
+            if let Some(path) = path {
+                integrity::check_on_opening(&index, &segments, &path)?;
+            }
+            Snapshot::open(&segments, stamp)
+        })
+    }
+
+    /// Every document, from the stored text alone, and so under any analysis settings.
+    pub fn documents(&self) -> Result<Vec<Stored>> {
+        self.at_one_commit(|_| {
+            let segments = self.index()?.0.searchable_segments()?;
+            let of = |segment| Arc::new(Records::open(segment)?).documents();
+            Ok(segments.iter().map(of).collect::<Result<Vec<_>>>()?.concat())
+        })
+    }
+
+    /// The files that fail their checksums.
+    pub fn faults(&self) -> Result<Vec<Error>> {
+        let mut faults = Vec::new();
+        let checked = self.at_one_commit(|_| {
+            faults = integrity::faults(&self.index()?.0.searchable_segments()?);
+            faults.pop().map_or(Ok(()), Err)
+        });
+        faults.extend(checked.err());
+        Ok(faults)
+    }
+
+    pub fn writer(&self) -> Result<Writer> {
+        let Self::Folder(folder) = self else { return Writer::new(&self.index()?.0, None) };
+        let lock = WriteLock::take(folder)?;
+        let manifest = Manifest::read(folder)?;
+        manifest.require_our_analysis()?;
+        // Only once the index is known to be there may other generations be cleared away.
+        self.index()?;
+        let on_disk = OnDisk::claim(lock, folder, manifest.generation, manifest.generation)?;
+        Writer::new(&self.searchable_index()?.0, Some(on_disk))
+    }
+
+    /// A writer for an empty index, which takes the archive's place when it is published.
+    pub fn rebuilder(&self) -> Result<Writer> {
+        let Self::Folder(folder) = self else {
+            return Err(Error::Refused("an archive in memory cannot be rebuilt".into()));
+        };
+        let lock = WriteLock::take(folder)?;
+        let current = Manifest::read(folder)?.generation;
+        self.index()?;
+        let on_disk = OnDisk::claim(lock, folder, current, current + 1)?;
+        Writer::new(&folder::open_or_create_index(folder, current + 1)?, Some(on_disk))
+    }
+
+    fn at_one_commit<T>(&self, mut read: impl FnMut(Vec<u8>) -> Result<T>) -> Result<T> {
         for _ in 0..MOST_ATTEMPTS {
             let stamp = self.stamp()?;
-            let opened = self.index().and_then(|index| Snapshot::open(&index, stamp.clone()));
-            if opened.is_ok() || stamp == self.stamp()? {
-                return opened;
+            let result = read(stamp.clone());
+            if result.is_ok() || stamp == self.stamp()? {
+                return result;
             }
         }
         Err(Error::Locked)
     }
 
-    pub fn writer(&self) -> Result<Writer> {
-        let Self::Folder(folder) = self else { return Writer::new(&self.index()?, None) };
-        let lock = WriteLock::take(folder)?;
-        // Our lock decides. Tantivy's can linger in a child that an earlier writer forked.
-        let path = folder::index_path(folder, Manifest::read(folder)?.generation);
-        let _ = fs::remove_file(path.join(&INDEX_WRITER_LOCK.filepath));
-        Writer::new(&self.index()?, Some(OnDisk { lock, index: path }))
+    fn searchable_index(&self) -> Result<(Index, Option<PathBuf>)> {
+        if let Self::Folder(folder) = self {
+            Manifest::read(folder)?.require_our_analysis()?;
+        }
+        let (index, path) = self.index()?;
+        if index.schema() != schema::schema() {
+            return Err(Error::Damaged(format!("{META} describes other fields")));
+        }
+        Ok((index, path))
     }
 
-    fn index(&self) -> Result<Index> {
+    fn index(&self) -> Result<(Index, Option<PathBuf>)> {
         match self {
             Self::Folder(folder) => {
-                let manifest = Manifest::read(folder)?;
-                manifest.require_our_analysis()?;
-                Ok(Index::open_in_dir(folder::index_path(folder, manifest.generation))?)
+                let path = folder::index_path(folder, Manifest::read(folder)?.generation);
+                Ok((folder::open_index(&path)?, Some(path)))
             }
-            Self::Memory(index) => Ok(Index::clone(index)),
+            Self::Memory(index) => Ok((Index::clone(index), None)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Every candidate against every reference, one row at a time on all cores.
 
+use crate::interrupt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -30,6 +31,7 @@ pub fn matrix(
         let numbered: Vec<_> = references.terms.par_iter().map(|b| numbering.known(b)).collect();
         let fill = |matcher: &mut Matcher, (i, row): (usize, &mut [u8])| {
             let a = &candidates.terms[i];
+            interrupt::check();
             matcher.lengths(
                 &numbering.known(a),
                 numbered.iter().map(Vec::as_slice),

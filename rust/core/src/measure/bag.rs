@@ -1,12 +1,13 @@
 //! A text as its chunks and their counts.
 
+use crate::interrupt;
 use rayon::prelude::*;
 
 use crate::text::hash;
 use crate::{Error, Result};
 
-/// Skip-bigrams grow with length times distance. This many take 1.6 GB.
-const MOST_SKIP_BIGRAMS: usize = 200_000_000;
+/// Skip-bigrams grow with length times distance. This many take 400 MB.
+const MOST_SKIP_BIGRAMS: usize = 50_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Chunking {
@@ -41,6 +42,7 @@ impl Shared {
 
 impl Bag {
     pub fn new(terms: &[u64], chunking: Chunking) -> Result<Self> {
+        interrupt::check();
         let mut chunks: Vec<u64> = match chunking {
             Chunking::Gram(n) => hash::windows(terms, n, |&term| term).collect(),
             Chunking::Skip(distance) => skip_bigrams(terms, distance)?,

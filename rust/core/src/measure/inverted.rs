@@ -1,5 +1,6 @@
 //! Finds what one bag shares with each of many, touching only those that share something.
 
+use crate::interrupt;
 use foldhash::{HashMap, HashMapExt};
 
 use super::bag::{Bag, Shared};
@@ -48,6 +49,7 @@ impl Inverted {
 
     /// Fills the row for the bags numbered `from` and up.
     pub fn fill(&self, bag: &Bag, from: usize, row: &mut Row) {
+        interrupt::check();
         for number in row.touched.drain(..) {
             row.shared[number as usize] = Shared::default();
         }

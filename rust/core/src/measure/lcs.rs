@@ -3,12 +3,14 @@
 //! The first text is taken one strip at a time, and the carries between strips are kept for each
 //! term of the second. Memory is then linear, however many distinct terms there are.
 
+use crate::interrupt;
 use foldhash::HashMap;
 
 /// Machine words in one strip of a long text.
 const STRIP: usize = 8;
 
 pub fn length(a: &[u64], b: &[u64]) -> usize {
+    interrupt::check();
     let numbering = Numbering::of([b]);
     let mut matcher = Matcher::new(&numbering);
     let a = numbering.known(a);
@@ -86,6 +88,7 @@ impl Matcher {
         let mut carries = vec![false; b.len()];
         let mut length = 0;
         for strip in a.chunks(64 * STRIP) {
+            interrupt::check();
             for (bit, &term) in strip.iter().enumerate() {
                 self.wide[term as usize][bit / 64] |= 1 << (bit % 64);
             }

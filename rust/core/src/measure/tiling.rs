@@ -5,6 +5,7 @@
 //! longest first. A band whose list would be too long is split, down to a single length, which one
 //! pass over the texts can tile.
 
+use crate::interrupt;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -118,6 +119,7 @@ impl Tiling<'_> {
     }
 
     fn windows(&self, width: usize) -> Windows {
+        interrupt::check();
         let in_b = self.b.free_windows(width);
         let mut groups: HashMap<u64, Group> = HashMap::with_capacity(in_b.len());
         let mut next = vec![NONE; self.b.words.len()];

@@ -1,5 +1,6 @@
 //! Finds the words of a text: maximal runs of letters, digits and marks.
 
+use crate::interrupt;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -36,6 +37,7 @@ pub fn words(text: &str) -> Vec<Word> {
             _ => scanner.unspaced_run(at, after_break),
         };
         previous_end = at;
+        interrupt::check_sometimes(scanner.words.len());
         at += usize::from(bytes.get(at) == Some(&b' '));
     }
     scanner.words
@@ -76,6 +78,7 @@ impl Scanner<'_> {
 
     fn push(&mut self, bytes: Range<usize>, after_break: bool) {
         let text = self.text;
+        interrupt::check();
         let known = self.known.entry(&text[bytes.clone()]);
         let word = *known.or_insert_with(|| Word::at(text, bytes.clone(), after_break));
         self.words.push(Word {

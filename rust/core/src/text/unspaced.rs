@@ -1,5 +1,6 @@
 //! Words in Chinese, Japanese, Thai and the other scripts without spaces, by ICU's dictionaries.
 
+use crate::interrupt;
 use std::ops::Range;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
@@ -23,6 +24,7 @@ pub fn words_of_run(text: &str, start: usize) -> Vec<Range<usize>> {
     let mut words = Vec::new();
     let mut first = 0;
     while first < letters.len() {
+        interrupt::check();
         let window_end = letters.len().min(first + WINDOW);
         let from = letters[first].cleaned_start;
         let to = letters.get(window_end).map_or(cleaned.len(), |letter| letter.cleaned_start);
@@ -63,6 +65,7 @@ fn clean_run(text: &str, start: usize) -> (String, Vec<Letter>) {
     let mut cleaned = String::new();
     let mut letters = Vec::with_capacity(spans.len());
     for original in spans {
+        interrupt::check_sometimes(letters.len());
         let cleaned_start = cleaned.len();
         let visible = text[original.clone()].chars().filter(|&c| role(c) != Role::Invisible);
         cleaned.extend(nfkc.normalize_iter(visible));

@@ -1,0 +1,116 @@
+"""`scan`."""
+
+import sys
+from dataclasses import replace
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+import copytrail
+from copytrail import Failure
+from copytrail.checking.options import Keywords
+from copytrail.cli.groups import fairness_options, measure_options, with_options
+from copytrail.cli.options import (
+    Anonymise,
+    FailAbove,
+    Format,
+    FormatOption,
+    Full,
+    HtmlFile,
+    Paths,
+    Threads,
+    require_share,
+)
+from copytrail.cli.output import require_page_file
+from copytrail.cli.run import running
+from copytrail.saving import save_text
+from copytrail.scanning.result import PAIR_COLUMNS, Scan, pair_row
+from copytrail.views.labels import caveats, near_name
+from copytrail.views.tables import CsvWriter, write_json
+
+
+class AuthorSource(StrEnum):
+    folder = "folder"
+
+
+@with_options(rules=fairness_options, scoring=measure_options)
+def scan(
+    paths: Paths,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Also an archive, a folder or a file. Can be repeated."),
+    ] = None,
+    author_from: Annotated[
+        AuthorSource | None,
+        typer.Option(help="Each subfolder is one author, whose drafts are then not a case."),
+    ] = None,
+    min_similarity: Annotated[
+        float,
+        typer.Option(metavar="SHARE", callback=require_share, help="Leave out less similar pairs."),
+    ] = 0.0,
+    format: FormatOption = Format.text,
+    html: HtmlFile = None,
+    anonymise: Anonymise = False,
+    full: Full = False,
+    fail_above: FailAbove = None,
+    threads: Threads = None,
+    *,
+    rules: Keywords,
+    scoring: Keywords,
+) -> None:
+    """Compare a set of documents with one another.
+
+    \b
+    Example:
+      copytrail scan essays/ --against last-year --template prompt.docx --html class.html
+    """
+    with running(threads) as run:
+        require_page_file(html, anonymise)
+        result = copytrail.scan(
+            paths,
+            against or (),
+            author_from="folder" if author_from else None,
+            min_similarity=min_similarity,
+            progress=run.progress("Reading and comparing"),
+            **(rules | scoring),
+        )
+        run.clear()
+        if html:
+            unread = tuple(Failure(file.document, file.cause) for file in run.unread)
+            save_text(html, [replace(result, failed=unread).to_html(anonymise=anonymise)])
+        if format is Format.text:
+            from copytrail.views.terminal import new_console
+            from copytrail.views.terminal_scan import print_scan
+
+            print_scan(new_console(), result, full)
+        else:
+            _write_pairs(result, format)
+            # A line is one pair, so what concerns the set goes with the messages.
+            for line in _messages(result):
+                run.say(f"note: {line}")
+        if fail_above is not None:
+            run.reached_limit = any(pair.similarity >= fail_above for pair in result.pairs)
+
+
+def _write_pairs(result: Scan, format: Format) -> None:
+    if format is Format.json:
+        for line in (*result.pairs, *result.failed):
+            write_json(line, sys.stdout)
+        return
+    scores = result.pairs[0].scores if result.pairs else ()
+    table = CsvWriter(
+        sys.stdout, [*PAIR_COLUMNS, "passages", "words", "common_sources", *scores, "error"]
+    )
+    table.write(map(pair_row, result.pairs))
+    table.write({"a": failure.document, "error": failure.error} for failure in result.failed)
+
+
+def _messages(result: Scan) -> list[str]:
+    lines = list(result.notes)
+    for report in result.remarks:
+        flags = (line for heading, line in caveats(report) if heading == "Flag")
+        lines += [f"{near_name(report.document)}: {line}" for line in (*flags, *report.notes)]
+    if result.likely_templates:
+        lines.append("most of the set shares some text, likely a template; see --template")
+    return lines

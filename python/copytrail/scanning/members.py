@@ -1,0 +1,61 @@
+"""The documents of a scan, and their authors."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import PurePath
+
+from copytrail.checking.options import Options
+from copytrail.document import Document, Inputs
+from copytrail.errors import InputError
+from copytrail.metadata import authors
+from copytrail.reading import read_many
+from copytrail.reading.skipped import warn_failed
+from copytrail.report import Failure
+
+
+def read_members(
+    inputs: Inputs, options: Options, author_from: str | None, progress: Callable[[str], None]
+) -> tuple[list[Document], list[Failure]]:
+    """The readable documents by id, and the others."""
+    if author_from not in (None, "folder"):
+        raise InputError(f"authors can be taken from 'folder', not {author_from!r}")
+    by_id: dict[str, Document] = {}
+    failed = []
+    for item in read_many(inputs):
+        if isinstance(item, Failure):
+            warn_failed(item)
+            failed.append(item)
+        elif by_id.setdefault(item.id, item).digest != item.digest:
+            raise InputError(f"the id {item.id!r} is given to two different texts")
+        else:
+            progress(item.id)
+    members = [options.with_metadata(by_id[name]) for name in sorted(by_id)]
+    options.metadata.warn_unused()
+    if author_from:
+        members = _with_folder_authors(members)
+    names = [authors(member.meta) for member in members]
+    if len(members) > 1 and (shared := frozenset.intersection(*names)):
+        raise InputError(
+            f"every document has the author {min(shared)!r}, so no pair could be reported; "
+            "put each author's work in a folder of its own, or leave the authors out"
+        )
+    return members, failed
+
+
+def _with_folder_authors(members: list[Document]) -> list[Document]:
+    """The author is the first folder below the one that holds the whole set."""
+    folders = {m.id: PurePath(m.id).parent for m in members if PurePath(m.id).is_absolute()}
+    if not folders:
+        raise InputError("authors cannot be taken from folders: no document is a file")
+    top = PurePath(os.path.commonpath(list(folders.values())))
+    is_flat = set(folders.values()) == {top}
+
+    def with_author(member: Document) -> Document:
+        below = folders[member.id].relative_to(top).parts if member.id in folders else ()
+        name = top.name if is_flat and member.id in folders else below[0] if below else None
+        if name is None or authors(member.meta):
+            return member
+        return replace(member, meta={**member.meta, "author": name})
+
+    return list(map(with_author, members))

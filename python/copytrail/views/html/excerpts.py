@@ -1,0 +1,67 @@
+"""Passages and sentences side by side, within a page's budget."""
+
+from dataclasses import dataclass
+
+from copytrail.report import Passage, SentencePair
+from copytrail.views.labels import page_label, passage_facts, sentence_facts
+from copytrail.views.marking import Stretches, marked
+
+# The markup around an excerpt, and around each marked stretch in it.
+_OVERHEAD, _PER_TILE = 500, 30
+
+
+@dataclass
+class Budget:
+    characters: int
+
+    def take(self, characters: int) -> bool:
+        fits = characters <= self.characters
+        self.characters -= characters * fits
+        return fits
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    facts: str
+    rows: list[tuple[Stretches, Stretches, tuple[str, str]]]
+    """For each piece: the document's side, the source's side, and the context of the source's."""
+    pages: str = ""
+    source_pages: str = ""
+    shortened: bool = False
+
+
+def passage_excerpt(passage: Passage, budget: Budget) -> Excerpt | None:
+    """Of the source it holds the pieces alone, and never the gaps between them."""
+    size = sum(p.end - p.start + p.source_end - p.source_start for p in passage.pieces)
+    shortened = not budget.take(
+        size + _OVERHEAD * len(passage.pieces) + _PER_TILE * len(passage.tiles)
+    )
+    if shortened and not budget.take(10 * _OVERHEAD):
+        return None
+    rows = [
+        (*marked(passage, piece), context)
+        for piece, context in zip(
+            passage.pieces[: 1 if shortened else None], passage.context, strict=False
+        )
+    ]
+    if shortened:
+        rows = [(_start(ours), _start(theirs), (before, "")) for ours, theirs, (before, _) in rows]
+    pages = (page_label(on) if on else "" for on in (passage.pages, passage.source_pages))
+    return Excerpt(passage_facts(passage), rows, next(pages), next(pages), shortened)
+
+
+def sentence_excerpt(pair: SentencePair, budget: Budget) -> Excerpt | None:
+    if not budget.take(len(pair.text) + len(pair.source_text) + _OVERHEAD):
+        return None
+    return Excerpt(
+        sentence_facts(pair), [([(pair.text, False)], [(pair.source_text, False)], ("", ""))]
+    )
+
+
+def _start(stretches: Stretches) -> Stretches:
+    room, kept = 4 * _OVERHEAD, []
+    for text, matching in stretches:
+        if room > 0:
+            kept.append((text[:room], matching))
+        room -= len(text)
+    return kept

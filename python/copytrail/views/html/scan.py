@@ -1,0 +1,87 @@
+"""What the page about a set shows."""
+
+import math
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from copytrail.views.html.excerpts import Budget, passage_excerpt, sentence_excerpt
+from copytrail.views.labels import caveats, short_names
+
+if TYPE_CHECKING:
+    from copytrail.scanning import Cluster, Pair, Scan
+
+_MOST_PAIRS = 1000
+_MOST_CLUSTERS = 100
+_MOST_NODES = 24
+_MOST_REMARKS = 300
+
+
+def scan_view(scan: "Scan", anonymise: bool, budget: Budget) -> dict[str, Any]:
+    archived = sorted({source for cluster in scan.clusters for source in cluster.sources})
+    unread = [failure.document for failure in scan.failed]
+    names = short_names([*scan.documents, *unread, *archived])
+    if anonymise:
+        names = {name: f"Source {number}" for number, name in enumerate(archived, 1)}
+        names |= {name: f"Document {n}" for n, name in enumerate([*scan.documents, *unread], 1)}
+    by_cluster = defaultdict(list)
+    for pair in scan.pairs:
+        by_cluster[pair.cluster].append(pair)
+    # One huge cluster must not push the others off the page, so each cluster's best come first.
+    turn = {id(pair): n for pairs in by_cluster.values() for n, pair in enumerate(pairs)}
+    chosen = sorted(scan.pairs, key=lambda pair: turn[id(pair)])[:_MOST_PAIRS]
+    views = {id(pair): _pair_view(pair, names, budget) for pair in chosen}
+    pairs = [views[id(pair)] for pair in scan.pairs if id(pair) in views]
+    remarks = [
+        (names[report.document], heading, line)
+        for report in scan.remarks
+        for heading, line in [*caveats(report), *(("Note", note) for note in report.notes)]
+    ]
+    return {
+        "scan": scan,
+        "pairs": pairs,
+        "without_excerpts": sum(not view["complete"] for view in pairs),
+        "clusters": [
+            _drawing(c, by_cluster[c.number], names) for c in scan.clusters[:_MOST_CLUSTERS]
+        ],
+        "remarks": sorted(remarks, key=lambda remark: remark[1])[:_MOST_REMARKS],
+        "all_remarks": len(remarks),
+        "unread": [(names[failure.document], failure.error) for failure in scan.failed],
+    }
+
+
+def _pair_view(pair: "Pair", names: dict[str, str], budget: Budget) -> dict[str, Any]:
+    excerpts = [passage_excerpt(passage, budget) for passage in pair.passages]
+    excerpts += [sentence_excerpt(sentences, budget) for sentences in pair.sentences or ()]
+    version = f", earlier version {pair.earlier_version}" * bool(pair.earlier_version)
+    return {
+        "pair": pair,
+        "a": names[pair.a],
+        "b": names[pair.b] + f" (archived{version})" * pair.archived,
+        "common": [names[source] for source in pair.common_sources[:3]],
+        "excerpts": list(filter(None, excerpts)),
+        "complete": all(excerpts),
+    }
+
+
+def _drawing(cluster: "Cluster", pairs: list["Pair"], names: dict[str, str]) -> dict[str, Any]:
+    """The members on a circle, closest first, with a line for each pair."""
+    ends = [((pair.a, False), (pair.b, pair.archived)) for pair in pairs]
+    members = list(dict.fromkeys(end for both in ends for end in both))
+    drawn = members[:_MOST_NODES]
+    radius = min(88, 30 + 8 * len(drawn))
+    turns = (2 * math.pi * place / len(drawn) + math.pi for place in range(len(drawn)))
+    points = {
+        member: (round(radius * math.cos(turn), 1), round(radius * math.sin(turn), 1))
+        for member, turn in zip(drawn, turns, strict=True)
+    }
+    return {
+        "number": cluster.number,
+        "closest": pairs[0].similarity,
+        "members": [(names[name], archived) for name, archived in members],
+        "nodes": [(*points[member], member[1]) for member in drawn],
+        "lines": [
+            (*points[a], *points[b], round(0.6 + 4 * pair.similarity, 1))
+            for (a, b), pair in zip(ends, pairs, strict=True)
+            if a in points and b in points
+        ],
+    }

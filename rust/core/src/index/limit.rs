@@ -1,0 +1,35 @@
+//! The limit on candidates. It is counted for each region of the query, so that mass copies of one
+//! paragraph can't push out the source of another.
+
+use std::cmp::Ordering;
+
+pub const MOST_PER_REGION: usize = 1000;
+
+/// A hit's claim to a place in its region. Ties go by `rank`, which comes from the document's
+/// identity and never from where it happens to be stored.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub region: u32,
+    pub gain: f32,
+    pub rank: u64,
+}
+
+impl Standing {
+    /// By region, and best first.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let by_gain = other.gain.total_cmp(&self.gain);
+        self.region.cmp(&other.region).then(by_gain).then(self.rank.cmp(&other.rank))
+    }
+
+    pub fn makes(&self, cutoffs: &[Standing]) -> bool {
+        let place = cutoffs.binary_search_by_key(&self.region, |cutoff| cutoff.region);
+        place.ok().is_none_or(|place| self.order(&cutoffs[place]).is_lt())
+    }
+}
+
+/// For each region that is over the limit, the first standing that is left out.
+pub fn cutoffs(mut standings: Vec<Standing>) -> Vec<Standing> {
+    standings.sort_unstable_by(Standing::order);
+    let regions = standings.chunk_by(|x, y| x.region == y.region);
+    regions.filter_map(|region| region.get(MOST_PER_REGION).copied()).collect()
+}
