@@ -15,7 +15,7 @@ from bench.results import Row, at_most, share
 
 def _articles(text: str) -> tuple[str, list[str]]:
     """The preamble and the 30 articles, without their headings."""
-    parts = [part for part in re.split(r"\n {3}\n", text) if part.strip()]
+    parts = [part for part in re.split(r"\n {2,3}\n", text) if part.strip()]
     bodies = ["\n".join(map(str.strip, part.strip().splitlines()[1:])) for part in parts[-30:]]
     return "\n".join(parts[:-30]), bodies
 
@@ -47,7 +47,8 @@ def udhr() -> Iterator[Row]:
         preamble, articles = _articles(text)
         archive = Archive.in_memory()
         archive.add(Document(article, str(n)) for n, article in enumerate(articles))
-        before, _, after = preamble.partition(preamble.splitlines()[5])
+        lines = [line.strip() for line in preamble.splitlines() if line.strip()]
+        before, after = "\n".join([*lines[:4], ""]), "\n".join(["", *lines[4:]])
         found = []
         for n in long:
             for copy in [articles[n], *(_changed(articles[n], preamble, rng) for _ in range(5))]:

@@ -1,5 +1,6 @@
 """Lookups and indexing against their peers."""
 
+import compileall
 import os
 import shutil
 import statistics
@@ -103,6 +104,7 @@ def lookups() -> Iterator[Row]:
 
 
 def whole_process() -> Iterator[Row]:
+    compileall.compile_dir(Path(copytrail.__file__).parent, quiet=1)  # as pip does
     essays = [name for name in corpora.pan_reuse() if 5000 < Path(name).stat().st_size < 12_000]
     archives = {"pan13/src": corpora.archive_of("pan13/src"), "2 GB": _from_files("2 GB")[0]}
     for name, archive in archives.items():

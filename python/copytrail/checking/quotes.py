@@ -11,30 +11,28 @@ def _between(opening: str, marks: str, closing: str, inner: str = "") -> str:
     return rf"{opening}(?:(?!{_PARAGRAPH_BREAK})[^{marks}]{inner}){{1,{_LONGEST}}}+{closing}"
 
 
-_QUOTATION = re.compile(
-    "|".join(
-        [
-            _between('["“”„](?<![A-Za-z0-9]["“”„])(?=\\S)', '"“”„', '["“”](?![A-Za-z0-9])'),
-            _between("“(?=\\s)", "“”", "”"),
-            _between("«(?<!\\w«)", "«»", "»"),
-            _between("»(?<!\\S»)(?=\\w)", "«»", "«"),
-            _between("「", "「」", "」"),
-            _between("『", "『』", "』"),
-            _between("``", "`'", "''", r"|'(?!')"),
-            # A single mark between two letters is an apostrophe.
-            _between(
-                r"[‘'](?<![^\s(\[][‘'])(?=[^\W\d])", "‘’'", r"(?<!\s)[’']", r"|(?<=\w)[’'](?=\w)"
-            ),
-        ]
-    )
-)
-_OPENING = re.compile("[\"“”„«»「『`‘']")
+_DOUBLE = _between('["“”„](?<![A-Za-z0-9]["“”„])(?=\\S)', '"“”„', '["“”](?![A-Za-z0-9])')
+# A single mark between two letters is an apostrophe.
+_SINGLE = _between(r"[‘'](?=[^\W\d])", "‘’'", r"(?<!\s)[’']", r"|(?<=\w)[’'](?=\w)")
+# By opening mark, so that only those in use are compiled.
+_QUOTATIONS = {
+    **dict.fromkeys('"”„', _DOUBLE),
+    **dict.fromkeys("‘'", _SINGLE),
+    "“": _DOUBLE + "|" + _between("“(?=\\s)", "“”", "”"),
+    "«": _between("«(?<!\\w«)", "«»", "»"),
+    "»": _between("»(?<!\\S»)(?=\\w)", "«»", "«"),
+    "「": _between("「", "「」", "」"),
+    "『": _between("『", "『』", "』"),
+    "`": _between("``", "`'", "''", r"|'(?!')"),
+}
+_OPENING = re.compile(r"[\"“”„«»「『`‘'](?<![^\s(\[][‘'])")
 
 
 def quotation_spans(text: str) -> list[tuple[int, int]]:
     spans, reached = [], 0
     for mark in _OPENING.finditer(text):
-        if mark.start() >= reached and (found := _QUOTATION.match(text, mark.start())):
+        start = mark.start()
+        if start >= reached and (found := re.compile(_QUOTATIONS[mark[0]]).match(text, start)):
             spans.append(found.span())
             reached = found.end()
     return spans

@@ -1,7 +1,6 @@
 """Finds reference lists. Only what looks like a reference is taken, whatever the heading says."""
 
 import re
-from collections.abc import Iterator
 
 _TITLES = (
     "references?(?: cited)?|reference list|list of references|(?:selected )?bibliography"
@@ -13,129 +12,22 @@ _TITLES = (
     "|บรรณานุกรม|เอกสารอ้างอิง|संदर्भ(?: सूची)?"
 )
 _HEADING = re.compile(
-    rf"[\s#*_]*(?:\\\w+\*?\{{)?(?:[\dIVX]+\.?\s+)?(?:{_TITLES})[\s:：.*_}}#]*"
+    rf"[\s#*_]*(?:\\\w+\*?\{{)?(?:[\divx]+\.?\s+)?(?:{_TITLES})[\s:：.*_}}#]*"
     r"|\s*\\begin\{thebibliography\}.*",
-    re.IGNORECASE,
 )
 _SHORT_LINE = re.compile(r"[\r\n]([^\r\n]{2,50})(?=[\r\n])")
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
-
-_MARKER = re.compile(
-    r"\s*(?:\[[^\]]{1,25}\]|\(?\d{1,3}[.)]\s|[-*•]\s|\\bibitem(?:\[.*?\])?\{.*?\})\s*"
-)
-_DATED = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|n\.\s?d\.|in press|forthcoming|://|www\.|doi")
-_AUTHORS_END = re.compile(r"(?<=\w\w)\.(?:\s|$)|[(（“\"«:．]|\b(?:1[5-9]|20)\d\d[a-z]?[.;]")
-_INITIALLED = re.compile(
-    r"(?:\w\.[\s~-]*)+\w[\w'’-]+(?:,|\.| and)|[\w'’ -]{2,30},? [A-ZА-Я]{1,2}[.,]"
-)
-_PARTICLES = {"and", "et", "al", "van", "von", "de", "der", "del", "da", "of", "for", "the", "eds"}
-_PUBLISHING = re.compile(
-    r"\b(?:Proc|Proceedings|Journal|Press|Conference|University|Publish\w+|Retrieved|Accessed|arXiv"
-    r"|pp|pages|[Vv]ol|thesis|doi|eds?)\b|://|\d[–-]\s*\d|\d\s?\(\d+\)|\[[JMCD]\]"
-)
-_ENDS_ENTRY = re.compile(r"(?:[.。．)\]}\d/]|://\S+)\s*$")
-_WORD = re.compile(r"[^\W\d_]+")
-_ADDRESS = re.compile(r"\S*(?:://|www\.)\S*")
-
-# A title has fewer lower-case words in a row than this, and a whole entry under twice as many.
-_LONGEST_TITLE = 26
-_LONGEST_ENTRY = 700
-# So many paragraphs in a row without a reference end the list.
-_MOST_MISSES = 12
 
 
 def reference_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for line in _SHORT_LINE.finditer(f"\n{text}"):
         start, end = line.start(1) - 1, line.end(1) - 1
-        if _HEADING.fullmatch(line[1]) and (not spans or start >= spans[-1][1]):
-            entries = list(_entries(text, end))
+        if _HEADING.fullmatch(line[1].lower()) and (not spans or start >= spans[-1][1]):
+            from copytrail.checking.reference_entries import entries_from
+
+            entries = list(entries_from(text, end))
             for first, last in [(start, end)] * bool(entries) + entries:
                 if spans and not text[spans[-1][1] : first].strip():
                     first = spans.pop()[0]
                 spans.append((first, last))
     return spans
-
-
-def _entries(text: str, start: int) -> Iterator[tuple[int, int]]:
-    """An entry may be wrapped so that its authors, title and publisher each end a line."""
-    misses, previous, unfinished = 0, "", None
-    for first, last, is_adjacent in _chunks(text, start):
-        chunk = " ".join(text[first:last].split())
-        if is_adjacent and unfinished is not None and _is_entry(text[unfinished:last]):
-            first, chunk = unfinished, " ".join(text[unfinished:last].split())
-        if _is_entry(chunk) or (is_adjacent and previous and _continues(previous, chunk)):
-            yield first, last
-            misses, previous, unfinished = 0, chunk, None
-            continue
-        misses, previous = misses + 1, ""
-        if misses >= _MOST_MISSES:
-            return
-        if _starts_with_authors(chunk) or _INITIALLED.match(_unmarked(chunk)):
-            unfinished = first
-        elif not is_adjacent or _has_prose(chunk):
-            unfinished = None
-
-
-def _chunks(text: str, start: int) -> Iterator[tuple[int, int, bool]]:
-    """Lines up to one that could end an entry, and whether no blank line came before them."""
-    first, last, is_adjacent = None, start, False
-    for line in _LINE.finditer(text, start):
-        is_blank = not line[1].strip()
-        if first is not None and (is_blank or _MARKER.match(line[1])):
-            yield first, last, is_adjacent
-            first = None
-        if is_blank:
-            is_adjacent = False
-            continue
-        first, last = line.start() if first is None else first, line.end(1)
-        if _ENDS_ENTRY.search(line[1][-300:]):
-            yield first, last, is_adjacent
-            first, is_adjacent = None, True
-    if first is not None:
-        yield first, last, is_adjacent
-
-
-def _is_entry(chunk: str) -> bool:
-    if len(chunk) > _LONGEST_ENTRY or not _DATED.search(chunk) or _has_prose(chunk):
-        return False
-    is_listed = _MARKER.match(chunk) or chunk.startswith(('"', "“"))
-    is_address = not _ADDRESS.sub("", chunk).strip()
-    return (
-        is_address or _starts_with_authors(chunk) or bool(is_listed and _PUBLISHING.search(chunk))
-    )
-
-
-def _continues(previous: str, chunk: str) -> bool:
-    if len(chunk) > _LONGEST_ENTRY // 3 or _has_prose(chunk):
-        return False
-    words = _WORD.findall(chunk)
-    mostly_capitals = 2 * sum(word[0].isupper() for word in words) >= len(words)
-    awaits_title = len(words) < 20 and re.fullmatch(r"\D*\d{4}[a-z]?\)?\.?", previous)
-    return bool(mostly_capitals or awaits_title or _PUBLISHING.search(chunk))
-
-
-def _unmarked(chunk: str) -> str:
-    marker = _MARKER.match(chunk)
-    return chunk[marker.end() if marker else 0 :]
-
-
-def _starts_with_authors(chunk: str) -> bool:
-    chunk = _unmarked(chunk)
-    if _INITIALLED.match(chunk) and not chunk[0].islower() and _PUBLISHING.search(chunk):
-        return True
-    end = _AUTHORS_END.search(chunk)
-    # "Smith (2010) argued that" cites a work, and is not an entry for it.
-    if not end or re.match(r"\(\d{4}\w?\),?\s+[a-z]+\s+[a-z]", chunk[end.start() :]):
-        return False
-    names = [word for word in _WORD.findall(chunk[: end.start()]) if word not in _PARTICLES]
-    if not any(name[0].isupper() for name in names):  # a script without capitals
-        return 0 < end.start() <= 40 and not any(name[0].islower() for name in names)
-    is_enough = len(names) > 1 or chunk[end.start() :].lstrip(". ").startswith(("(", "1", "2"))
-    return is_enough and 5 * sum(name[0].isupper() for name in names) >= 4 * len(names)
-
-
-def _has_prose(chunk: str) -> bool:
-    sentences = re.split(r"[.?!]\s", _ADDRESS.sub("", chunk))
-    small = [sum(not word[0].isupper() for word in _WORD.findall(part)) for part in sentences]
-    return max(small) > _LONGEST_TITLE or sum(small) > 1.5 * _LONGEST_TITLE

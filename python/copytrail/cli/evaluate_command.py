@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from copytrail import evaluation
 from copytrail.cli.options import Format, FormatOption, Threads
-from copytrail.cli.output import print_table, write_results
+from copytrail.cli.output import write_results
 from copytrail.cli.run import running
+from copytrail.views.screen import Screen
 
 Corpus = Annotated[
     str, typer.Argument(metavar="CORPUS", help="A folder with pairs, susp/, src/ and the truth.")
@@ -30,15 +32,15 @@ def evaluate(
     Example:
       copytrail evaluate pan13-training
     """
-    from copytrail import evaluation
-
     with running(threads) as run:
         result = evaluation.evaluate(corpus, detections, progress=run.progress("Scoring pairs"))
         run.clear()
         rows = [*result.kinds, result.overall]
         columns = [field.name for field in fields(evaluation.Quality)]
         if format is Format.text:
-            print_table(columns, ([_shown(value) for value in astuple(row)] for row in rows), [0])
+            Screen().table(
+                columns, ([_shown(value) for value in astuple(row)] for row in rows), [0]
+            )
         else:
             write_results(rows, format, columns)
 

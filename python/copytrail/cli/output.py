@@ -9,7 +9,9 @@ from copytrail.reading.files import resolved
 from copytrail.reading.kinds import is_own_report
 from copytrail.report import Failure, Report, Result
 from copytrail.saving import require_writable
+from copytrail.views.screen import Screen
 from copytrail.views.tables import REPORT_COLUMNS, CsvWriter, report_rows, write_json
+from copytrail.views.terminal import print_report
 
 
 def write_results(results: Iterable[Result], format: Format, columns: Sequence[str]) -> None:
@@ -19,12 +21,6 @@ def write_results(results: Iterable[Result], format: Format, columns: Sequence[s
     else:
         for result in results:
             write_json(result, sys.stdout)
-
-
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int]) -> None:
-    from copytrail.views.terminal import new_console, plain_table
-
-    new_console().print(plain_table(columns, rows, left))
 
 
 class ReportPrinter:
@@ -42,9 +38,7 @@ class ReportPrinter:
             self._csv = self._csv or CsvWriter(sys.stdout, REPORT_COLUMNS)
             self._csv.write(report_rows(report))
         elif isinstance(report, Report):
-            from copytrail.views.terminal import new_console, print_report
-
-            print_report(new_console(), report, self._full)
+            print_report(Screen(), report, self._full)
         sys.stdout.flush()
 
 

@@ -27,7 +27,9 @@ from copytrail.cli.run import running
 from copytrail.saving import save_text
 from copytrail.scanning.result import PAIR_COLUMNS, Scan, pair_row
 from copytrail.views.labels import caveats, near_name
+from copytrail.views.screen import Screen
 from copytrail.views.tables import CsvWriter, write_json
+from copytrail.views.terminal_scan import print_scan
 
 
 class AuthorSource(StrEnum):
@@ -80,10 +82,7 @@ def scan(
             unread = tuple(Failure(file.document, file.cause) for file in run.unread)
             save_text(html, [replace(result, failed=unread).to_html(anonymise=anonymise)])
         if format is Format.text:
-            from copytrail.views.terminal import new_console
-            from copytrail.views.terminal_scan import print_scan
-
-            print_scan(new_console(), result, full)
+            print_scan(Screen(), result, full)
         else:
             _write_pairs(result, format)
             # A line is one pair, so what concerns the set goes with the messages.
@@ -109,8 +108,8 @@ def _write_pairs(result: Scan, format: Format) -> None:
 def _messages(result: Scan) -> list[str]:
     lines = list(result.notes)
     for report in result.remarks:
-        flags = (line for heading, line in caveats(report) if heading == "Flag")
-        lines += [f"{near_name(report.document)}: {line}" for line in (*flags, *report.notes)]
+        found = (line for heading, line in caveats(report) if heading != "Set aside")
+        lines += [f"{near_name(report.document)}: {line}" for line in found]
     if result.likely_templates:
         lines.append("most of the set shares some text, likely a template; see --template")
     return lines

@@ -6,20 +6,20 @@ import sys
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from copytrail import InputError
 from copytrail.cli.options import Format, FormatOption, Language, Threads
-from copytrail.cli.output import print_table
 from copytrail.cli.run import running
 from copytrail.saving import require_writable, save_text
 from copytrail.views.labels import counted, one_line
+from copytrail.views.screen import Screen
 from copytrail.views.tables import CsvWriter
 
 if TYPE_CHECKING:
-    from copytrail.tuning import Trial, Tuning
+    from copytrail.tuning import Confusion, Trial, Tuning
 
 _SETTING = ["group", "measure", "stem", "drop_stopwords", "segment", "synonyms", "threshold"]
 _FIGURES = ["precision", "recall", "f"]
@@ -123,7 +123,7 @@ def _trials(result: "Tuning") -> "Iterator[tuple[str, Trial]]":
         yield from ((name, trial) for trial in tuning.trials)
 
 
-def _cells(trial: "Trial", validated: Any) -> list[str]:
+def _cells(trial: "Trial", validated: "Confusion") -> list[str]:
     figures = [
         getattr(counts, name) for counts in (trial.in_sample, validated) for name in _FIGURES
     ]
@@ -143,11 +143,11 @@ def _print_ranking(result: "Tuning", top: int) -> None:
         *(t for t in result.best_per_family() if t not in result.trials[:top]),
     ]
     rows = ([str(result.trials.index(t) + 1), *_cells(t, t.cross_validated)] for t in shown)
-    print_table(["#", *columns], rows, left=[1, 2])
+    Screen().table(["#", *columns], rows, left=[1, 2])
     if result.groups:
         print("\nThe winner of each group. Here CV includes the choice of the winner.\n")
         rows = ([one_line(g), *_cells(t.trials[0], t.expected)] for g, t in result.groups.items())
-        print_table(["Group", *columns], rows, left=[0, 1, 2])
+        Screen().table(["Group", *columns], rows, left=[0, 1, 2])
     setting = f"{winner.measure} ({winner.preparation.label})"
     figures = ", ".join(f"{name} {getattr(expected, name):.3f}" for name in ("precision", "recall"))
     print("\nstem: stemmed; stop: stop words dropped; CV: cross-validated.")

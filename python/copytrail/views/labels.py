@@ -49,12 +49,16 @@ def near_name(document_id: str) -> str:
         return document_id
 
 
-def short_names(ids: Iterable[str], least: int = 2) -> dict[str, str]:
-    """For each absolute path, its last `least` parts, or as many as tell it from the others."""
+def short_names(ids: Iterable[str], least: int | None = None) -> dict[str, str]:
+    """For each absolute path, its last `least` parts, or as many as tell it from the others.
+
+    By default the folder is included unless all share it, since it often names the author.
+    """
     names = {name: name for name in ids}
     paths = {name: (PurePath if name.startswith("/") else PureWindowsPath)(name) for name in names}
     parts = {name: path.parts[1:] for name, path in paths.items() if path.is_absolute()}
     unsettled = list(parts)
+    least = least or 1 + (len({own[:-1] for own in parts.values()}) > 1)
     while unsettled:
         names.update({name: "/".join(parts[name][-least:]) for name in unsettled})
         uses = Counter(names.values())
@@ -101,7 +105,7 @@ def flag_label(kind: str) -> str:
 
 
 def caveats(report: Report) -> list[tuple[str, str]]:
-    """What was flagged, set aside or left out, each with its heading. It names no source."""
+    """What was flagged, set aside, left out or noted, each with its heading. It names no source."""
     lines = []
     for kind, count in Counter(flag.kind for flag in report.flags).items():
         first = next(flag for flag in report.flags if flag.kind == kind)
@@ -122,4 +126,4 @@ def caveats(report: Report) -> list[tuple[str, str]]:
             lines.append(
                 ("Left out", f"{counted(passages, 'passage')} {label} ({counted(words, 'word')})")
             )
-    return lines
+    return lines + [("Note", note) for note in report.notes]

@@ -29,3 +29,14 @@ def _cut(
         reached = end
     stretches.append((text[reached - offset : span[1] - offset], False))
     return [stretch for stretch in stretches if stretch[0]]
+
+
+def beginning(stretches: Stretches, characters: int) -> Stretches:
+    kept = []
+    for text, matching in stretches:
+        if characters > 0:
+            kept.append(
+                (text if len(text) <= characters else text[:characters].rsplit(" ", 1)[0], matching)
+            )
+        characters -= len(text)
+    return kept

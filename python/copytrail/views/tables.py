@@ -41,9 +41,7 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         "document": report.document,
         "words": report.words,
         "similarity": report.similarity,
-        "notes": " ".join(
-            [*(f"{heading}: {line}." for heading, line in caveats(report)), *report.notes]
-        ),
+        "notes": "; ".join(f"{heading}: {line}" for heading, line in caveats(report)),
     }
     if not report.sources:
         yield about

@@ -2,12 +2,10 @@
 
 import textwrap
 
-from rich.console import Console
-from rich.text import Text
-
 from copytrail.scanning import Pair, Scan
-from copytrail.views.labels import caveats, counted, one_line, percent, short_names
-from copytrail.views.terminal import plain_table, print_passage
+from copytrail.views.labels import caveats, counted, percent, short_names
+from copytrail.views.screen import Screen
+from copytrail.views.terminal import print_passage
 
 # What is shown without --full.
 _MOST_PAIRS = 30
@@ -15,43 +13,44 @@ _MOST_CLUSTERS = 15
 _MOST_MEMBERS = 10
 
 
-def print_scan(console: Console, scan: Scan, full: bool) -> None:
+def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
     archived = (source for cluster in scan.clusters for source in cluster.sources)
     names = short_names([*scan.documents, *archived])
     totals = (
         f"{counted(len(scan.documents), 'document')}, {counted(len(scan.pairs), 'similar pair')}"
     )
-    console.print(Text(f"{totals} in {counted(len(scan.clusters), 'cluster')}", "bold"))
+    screen.line(f"{totals} in {counted(len(scan.clusters), 'cluster')}", "bold")
     for line in _warnings(scan, names):
-        console.print(Text(one_line(line), "yellow"), soft_wrap=True)
+        screen.line(line, "warning")
     if not scan.pairs:
         return
     shown = scan.pairs if full else scan.pairs[:_MOST_PAIRS]
     columns = ["#", "Document A", "Document B", "Of A", "Of B", "Cluster", *shown[0].scores]
     rows = ([str(number), *_cells(pair, names)] for number, pair in enumerate(shown, 1))
-    console.print()
-    console.print(plain_table(columns, rows, left=[1, 2]))
-    console.print()
+    screen.line()
+    screen.table(columns, rows, left=[1, 2])
+    screen.line()
     for cluster in scan.clusters if full else scan.clusters[:_MOST_CLUSTERS]:
         members = [f"{names[source]} (archived)" for source in cluster.sources]
         members += [names[document] for document in cluster.documents]
         listed = members if full else members[:_MOST_MEMBERS]
         more = f" and {len(members) - len(listed):,} more" * (len(listed) < len(members))
-        console.print(one_line(f"Cluster {cluster.number}: {', '.join(listed)}{more}"))
+        screen.line(f"Cluster {cluster.number}: {', '.join(listed)}{more}")
     if not full:
         pairs = f"The closest {len(shown)} pairs are listed. " * (len(shown) < len(scan.pairs))
-        console.print(f"\n{pairs}--full or --html FILE shows the passages.")
+        screen.line()
+        screen.line(f"{pairs}--full or --html FILE shows the passages.")
         return
     for number, pair in enumerate(shown, 1):
         for passage in pair.passages:
-            console.print(f"\nPair {number}. ", end="")
-            print_passage(console, passage, names[pair.a], names[pair.b], full)
+            screen.line()
+            print_passage(screen, passage, (f"Pair {number}: {names[pair.a]}", names[pair.b]), full)
 
 
 def _warnings(scan: Scan, names: dict[str, str]) -> list[str]:
     lines = [f"Note: {note}" for note in scan.notes]
     for report in scan.remarks:
-        found = [*caveats(report), *(("Note", note) for note in report.notes)]
+        found = caveats(report)
         lines += [f"{h}: {names[report.document]}: {line}" for h, line in found if h != "Set aside"]
     reasons = sorted({item.reason for report in scan.remarks for item in report.set_aside})
     for reason in reasons:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from copytrail.report import Passage, SentencePair
 from copytrail.views.labels import page_label, passage_facts, sentence_facts
-from copytrail.views.marking import Stretches, marked
+from copytrail.views.marking import Stretches, beginning, marked
 
 # The markup around an excerpt, and around each marked stretch in it.
 _OVERHEAD, _PER_TILE = 500, 30
@@ -45,7 +45,10 @@ def passage_excerpt(passage: Passage, budget: Budget) -> Excerpt | None:
         )
     ]
     if shortened:
-        rows = [(_start(ours), _start(theirs), (before, "")) for ours, theirs, (before, _) in rows]
+        rows = [
+            (beginning(ours, 4 * _OVERHEAD), beginning(theirs, 4 * _OVERHEAD), (before, ""))
+            for ours, theirs, (before, _) in rows
+        ]
     pages = (page_label(on) if on else "" for on in (passage.pages, passage.source_pages))
     return Excerpt(passage_facts(passage), rows, next(pages), next(pages), shortened)
 
@@ -56,12 +59,3 @@ def sentence_excerpt(pair: SentencePair, budget: Budget) -> Excerpt | None:
     return Excerpt(
         sentence_facts(pair), [([(pair.text, False)], [(pair.source_text, False)], ("", ""))]
     )
-
-
-def _start(stretches: Stretches) -> Stretches:
-    room, kept = 4 * _OVERHEAD, []
-    for text, matching in stretches:
-        if room > 0:
-            kept.append((text[:room], matching))
-        room -= len(text)
-    return kept

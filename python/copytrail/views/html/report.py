@@ -68,7 +68,7 @@ def document_view(
         "key": key,
         "name": name,
         "report": report,
-        "caveats": [*caveats(report), *(("Note", note) for note in report.notes)],
+        "caveats": caveats(report),
         "sources": sources,
         "segments": segments.all,
         "excerpts": excerpts,

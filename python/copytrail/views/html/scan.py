@@ -34,7 +34,7 @@ def scan_view(scan: "Scan", anonymise: bool, budget: Budget) -> dict[str, Any]:
     remarks = [
         (names[report.document], heading, line)
         for report in scan.remarks
-        for heading, line in [*caveats(report), *(("Note", note) for note in report.notes)]
+        for heading, line in caveats(report)
     ]
     return {
         "scan": scan,

@@ -2,7 +2,9 @@
 
 use crate::interrupt;
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::Piece;
 use super::boundaries::{self, Fitted};
@@ -25,6 +27,9 @@ const MIN_OVERLAP: f32 = 0.35;
 /// this share of the needed score, so that weak chains can't add up by chance.
 const POOLING_GAP: usize = 10;
 const JUMP_COST: f32 = 0.4;
+
+static DRIFT_COSTS: LazyLock<[f32; 128]> =
+    LazyLock::new(|| std::array::from_fn(|drift| DRIFT_COST * ln(1 + drift)));
 
 const NONE: u32 = u32::MAX;
 
@@ -72,6 +77,7 @@ pub fn convincing(pair: &Pair, anchors: &[Anchor], needed: f32) -> Vec<Fitted> {
 
 /// For each anchor, the best score of a chain that ends there and the anchor before it.
 pub fn link(pair: &Pair, anchors: &[Anchor]) -> Vec<(f32, u32)> {
+    let drift_costs = &*DRIFT_COSTS;
     let mut links: Vec<(f32, u32)> = Vec::with_capacity(anchors.len());
     let (mut oldest, mut row) = (0, 0);
     for (index, x) in anchors.iter().enumerate() {
@@ -83,15 +89,14 @@ pub fn link(pair: &Pair, anchors: &[Anchor]) -> Vec<(f32, u32)> {
             oldest += 1;
         }
         let mut best = (0.0, NONE);
-        for (previous, y) in (oldest..row).zip(&anchors[oldest..row]) {
-            let (di, dj) = (i64::from(x.i - y.i), i64::from(x.j) - i64::from(y.j));
-            if dj.abs() <= STEP_IN_B.into() && dj != 0 {
-                let cost =
-                    SKIP_COST * (di - 1) as f32 + DRIFT_COST * ln(1 + dj.abs_diff(di) as usize);
-                if links[previous].0 - cost > best.0 {
-                    best = (links[previous].0 - cost, previous as u32);
-                }
-            }
+        for ((previous, y), link) in
+            (oldest as u32..).zip(&anchors[oldest..row]).zip(&links[oldest..row])
+        {
+            let (di, dj) = ((x.i - y.i) as i32, x.j as i32 - y.j as i32);
+            let drift = drift_costs[(dj - di).unsigned_abs() as usize % drift_costs.len()];
+            let score = link.0 - SKIP_COST * (di - 1) as f32 - drift;
+            let is_better = (dj.unsigned_abs().wrapping_sub(1) < STEP_IN_B) & (score > best.0);
+            best = select_unpredictable(is_better, (score, previous), best);
         }
         links.push((best.0 + pair.weight_in_a(x.i as usize), best.1));
     }

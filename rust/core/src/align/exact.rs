@@ -35,7 +35,9 @@ fn is_beyond_chance(pair: &Pair, run: &Piece) -> bool {
 
 fn shared_grams(pair: &Pair) -> impl Iterator<Item = (usize, u64)> {
     let grams = hash::windows(pair.b, GRAM, |word| word.hash);
-    grams.enumerate().filter(|(_, gram)| pair.suspect.grams.contains(gram))
+    grams.enumerate().filter(|(_, gram)| {
+        pair.suspect.gram_filter.may_hold(*gram) && pair.suspect.grams.contains(gram)
+    })
 }
 
 /// Two texts that are the same word for word match even when they are shorter than a run.

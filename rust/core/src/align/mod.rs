@@ -7,6 +7,7 @@
 mod boundaries;
 mod chains;
 mod exact;
+mod filter;
 mod located;
 mod merge;
 mod own_words;

@@ -35,6 +35,7 @@ pub struct Pair<'a> {
     /// Counts of the stems that A lacks. Few pairs get far enough to need them.
     only_in_b: OnceCell<HashMap<u32, u32>>,
     log_total: f32,
+    logs: &'static [f32],
 }
 
 impl<'a> Pair<'a> {
@@ -48,12 +49,22 @@ impl<'a> Pair<'a> {
             counts_in_b[absent.min(id as usize)] += 1;
         }
         let log_total = ln(a.len() + b.len() + UNSEEN_WORDS);
-        Self { suspect, a, b, b_ids, counts_in_b, only_in_b: OnceCell::new(), log_total }
+        Self {
+            suspect,
+            a,
+            b,
+            b_ids,
+            counts_in_b,
+            only_in_b: OnceCell::new(),
+            log_total,
+            logs: &SMALL_LOGS,
+        }
     }
 
     #[inline]
     fn weight(&self, count: u32, word: &Word) -> f32 {
-        let rarity = (self.log_total - ln(count as usize) - COMMON) * (RARE - COMMON).recip();
+        let log = self.logs.get(count as usize).copied().unwrap_or_else(|| ln(count as usize));
+        let rarity = (self.log_total - log - COMMON) * (RARE - COMMON).recip();
         let length =
             f32::from(word.length.min(FULL_LENGTH) + 1) * f32::from(FULL_LENGTH + 1).recip();
         rarity.clamp(0.0, 1.0) * length
@@ -65,6 +76,7 @@ impl<'a> Pair<'a> {
         self.weight(self.suspect.stem_counts[id as usize] + self.counts_in_b[id as usize], word)
     }
 
+    #[inline]
     pub fn weight_in_a(&self, i: usize) -> f32 {
         match self.suspect.stem_ids[i] {
             NO_STEM => 0.0,

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::filter::Filter;
 use super::pair::Pair;
 use super::suspect::NO_STEM;
 
@@ -27,6 +28,7 @@ pub struct Anchor {
 pub struct PairTable {
     first_slot: HashMap<u64, u32>,
     next_slot: Vec<u32>,
+    filter: Filter,
 }
 
 const NO_SLOT: u32 = u32::MAX;
@@ -39,6 +41,7 @@ impl PairTable {
     pub fn new(stem_ids: &[u32]) -> Self {
         let mut first_slot = HashMap::with_capacity(stem_ids.len() * (WINDOW - 1));
         let mut next_slot = vec![NO_SLOT; stem_ids.len() * WINDOW];
+        let mut filter = Filter::for_size(next_slot.len());
         for slot in (0..next_slot.len()).rev() {
             interrupt::check_sometimes(slot);
             let (first, second) = Self::positions(slot as u32);
@@ -47,9 +50,10 @@ impl PairTable {
                 && x.max(y) != NO_STEM
             {
                 next_slot[slot] = first_slot.insert(key(x, y), slot as u32).unwrap_or(NO_SLOT);
+                filter.insert(key(x, y));
             }
         }
-        Self { first_slot, next_slot }
+        Self { first_slot, next_slot, filter }
     }
 
     fn positions(slot: u32) -> (usize, usize) {
@@ -63,25 +67,49 @@ impl PairTable {
     }
 }
 
+/// The pairs of B that are heavy enough and that A may have. Which ones pass is unpredictable, so
+/// each is written to the list and counted or not, without a branch.
+fn likely_pairs(pair: &Pair) -> Vec<(u32, u32)> {
+    let mut shared = vec![(u32::MAX, NO_STEM, 0.0); pair.b.len() + WINDOW];
+    let mut count = 0;
+    for (j, &id) in (0..).zip(&pair.b_ids) {
+        shared[count].0 = j;
+        count += usize::from(id != NO_STEM);
+    }
+    shared[count].0 = u32::MAX;
+    for (j, id, weight) in &mut shared[..count] {
+        *id = pair.b_ids[*j as usize];
+        *weight = pair.shared_weight(*id, &pair.b[*j as usize]);
+    }
+    let (mut likely, mut chunk) = (Vec::new(), [(0, 0); 256 * WINDOW]);
+    for first in (0..count).step_by(256) {
+        interrupt::check_sometimes(first);
+        let mut taken = 0;
+        for near in shared[first..count.min(first + 256) + WINDOW].windows(1 + WINDOW) {
+            let (j, x, weight) = near[0];
+            for &(other_j, y, other_weight) in &near[1..] {
+                chunk[taken] = (j, other_j);
+                taken += usize::from(
+                    (other_j - j <= WINDOW as u32)
+                        & (weight + other_weight >= MIN_WEIGHT)
+                        & pair.suspect.pairs.filter.may_hold(key(x, y)),
+                );
+            }
+        }
+        likely.extend_from_slice(&chunk[..taken]);
+    }
+    likely
+}
+
 /// The distinct anchors within a region of A, sorted.
 pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
     let (table, a_ids) = (&pair.suspect.pairs, &pair.suspect.stem_ids);
-    let shared: Vec<(u32, u32, f32)> = (0..)
-        .zip(&pair.b_ids)
-        .filter(|(_, id)| **id != NO_STEM)
-        .map(|(j, &id)| (j, id, pair.shared_weight(id, &pair.b[j as usize])))
-        .collect();
-
     let mut matches: Vec<(u32, u32, u32)> = Vec::new();
-    for (index, &(j, x, weight)) in shared.iter().enumerate() {
-        interrupt::check_sometimes(index);
-        let near = shared[index + 1..].iter().take_while(|other| other.0 <= j + WINDOW as u32);
-        for &(other_j, y, other_weight) in near {
-            if weight + other_weight >= MIN_WEIGHT
-                && let Some(&slot) = table.first_slot.get(&key(x, y))
-            {
-                matches.push((slot, j, other_j));
-            }
+    for (j, other_j) in likely_pairs(pair) {
+        if let Some(&slot) =
+            table.first_slot.get(&key(pair.b_ids[j as usize], pair.b_ids[other_j as usize]))
+        {
+            matches.push((slot, j, other_j));
         }
     }
     matches.sort_unstable_by_key(|&(slot, ..)| slot);

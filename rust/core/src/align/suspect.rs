@@ -1,8 +1,9 @@
 use std::ops::Range;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::exact::GRAM;
+use super::filter::Filter;
 use super::seeds::PairTable;
 use crate::text::{Analysed, hash};
 
@@ -17,6 +18,7 @@ pub struct Suspect {
     pub(super) stem_counts: Vec<u32>,
     pub(super) pairs: PairTable,
     pub(super) grams: HashSet<u64>,
+    pub(super) gram_filter: Filter,
 }
 
 impl Suspect {
@@ -37,8 +39,13 @@ impl Suspect {
             stem_counts[*id as usize] += 1;
         }
         let pairs = PairTable::new(&stem_ids);
-        let grams = hash::windows(words, GRAM, |word| word.hash).collect();
-        Self { analysed, stem_ids, id_of_stem, stem_counts, pairs, grams }
+        let (mut grams, mut gram_filter) =
+            (HashSet::with_capacity(words.len()), Filter::for_size(2 * words.len()));
+        for gram in hash::windows(words, GRAM, |word| word.hash) {
+            grams.insert(gram);
+            gram_filter.insert(gram);
+        }
+        Self { analysed, stem_ids, id_of_stem, stem_counts, pairs, grams, gram_filter }
     }
 
     /// Some of its words as a suspect of their own, which has no text.

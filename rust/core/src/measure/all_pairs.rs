@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::bag::Bag;
 use super::inverted::{Inverted, Row};
-use super::lcs::{Matcher, Numbering};
+use super::lcs::{LANES, Matcher, Numbering};
 use super::{Counts, Measure, Texts};
 use crate::{Error, Result};
 
@@ -21,7 +21,7 @@ pub fn matrix(
     if out.is_empty() {
         return Ok(());
     }
-    let rows = out.par_chunks_mut(8 * references.terms.len()).enumerate();
+    let columns = references.terms.len();
     let put = |row: &mut [u8], j: usize, score: f64| {
         row[8 * j..8 * j + 8].copy_from_slice(&score.to_ne_bytes());
     };
@@ -29,22 +29,21 @@ pub fn matrix(
         // Nearly all pairs share a word, so finding those that do would cost more than it saves.
         let numbering = Numbering::of(references.terms.iter().map(Vec::as_slice));
         let numbered: Vec<_> = references.terms.par_iter().map(|b| numbering.known(b)).collect();
-        let fill = |matcher: &mut Matcher, (i, row): (usize, &mut [u8])| {
-            let a = &candidates.terms[i];
+        let fill = |matcher: &mut Matcher, (rows, texts): (&mut [u8], &[Vec<u64>])| {
             interrupt::check();
-            matcher.lengths(
-                &numbering.known(a),
-                numbered.iter().map(Vec::as_slice),
-                |j, length| {
-                    put(row, j, Counts::of_terms(length, a, &references.terms[j]).f());
-                },
-            );
+            let known: Vec<_> = texts.iter().map(|a| numbering.known(a)).collect();
+            matcher.lengths(&known, &numbered, |lane, j, length| {
+                let score = Counts::of_terms(length, &texts[lane], &references.terms[j]).f();
+                put(rows, lane * columns + j, score);
+            });
         };
-        rows.for_each_init(|| Matcher::new(&numbering), fill);
+        let groups =
+            out.par_chunks_mut(8 * columns * LANES).zip(candidates.terms.par_chunks(LANES));
+        groups.for_each_init(|| Matcher::new(&numbering), fill);
         return Ok(());
     }
     let scorer = Scorer::new(candidates, references, measure)?;
-    rows.try_for_each_init(
+    out.par_chunks_mut(8 * columns).enumerate().try_for_each_init(
         || scorer.inverted.new_row(),
         |scratch, (i, row)| scorer.row(i, 0, 0.0, scratch, |j, score| put(row, j, score)),
     )

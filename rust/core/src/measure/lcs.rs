@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 /// Machine words in one strip of a long text.
 const STRIP: usize = 8;
+pub const LANES: usize = 8;
 
 pub fn length(a: &[u64], b: &[u64]) -> usize {
     interrupt::check();
@@ -20,7 +21,7 @@ pub fn length(a: &[u64], b: &[u64]) -> usize {
     let mut b = numbering.known(b);
     b.retain(|&term| in_a[term as usize]);
     let mut length = 0;
-    matcher.lengths(&a, [b.as_slice()], |_, found| length = found);
+    matcher.lengths(&[a], &[b], |_, _, found| length = found);
     length
 }
 
@@ -50,7 +51,7 @@ impl Numbering {
 /// Tables of where each term stands in a strip. They are all zero between calls.
 pub struct Matcher {
     terms: usize,
-    narrow: Vec<u64>,
+    narrow: Vec<[u64; LANES]>,
     wide: Vec<[u64; STRIP]>,
 }
 
@@ -59,32 +60,49 @@ impl Matcher {
         Self { terms: numbering.len(), narrow: Vec::new(), wide: Vec::new() }
     }
 
-    /// Reports the length for `a` and each of the others, by its place among them.
-    pub fn lengths<'a>(
+    /// Reports the length for each of up to `LANES` texts and each of the others, by their places.
+    /// Short texts go side by side, in what the compiler makes vector instructions.
+    pub fn lengths(
         &mut self,
-        a: &[u32],
-        others: impl IntoIterator<Item = &'a [u32]>,
-        mut report: impl FnMut(usize, usize),
+        texts: &[Vec<u32>],
+        others: &[Vec<u32>],
+        mut report: impl FnMut(usize, usize, usize),
     ) {
-        let others = others.into_iter().enumerate();
-        if a.len() > 64 {
-            self.wide.resize(self.terms, [0; STRIP]);
-            others.for_each(|(place, b)| report(place, self.long(a, b)));
+        let is_short = |lane: &usize| texts[*lane].len() <= 64;
+        let (short, long): (Vec<_>, Vec<_>) = (0..texts.len()).partition(is_short);
+        for lane in long {
+            for (place, b) in others.iter().enumerate() {
+                report(lane, place, self.long(&texts[lane], b));
+            }
+        }
+        if short.is_empty() {
             return;
         }
-        self.narrow.resize(self.terms, 0);
-        (0..).zip(a).for_each(|(bit, &term)| self.narrow[term as usize] |= 1 << bit);
-        for (place, b) in others {
-            let unmatched = b.iter().fold(u64::MAX, |unmatched, &term| {
-                let matches = unmatched & self.narrow[term as usize];
-                unmatched.wrapping_add(matches) | (unmatched - matches)
-            });
-            report(place, unmatched.count_zeros() as usize);
+        self.narrow.resize(self.terms, [0; LANES]);
+        for &lane in &short {
+            (0..)
+                .zip(&texts[lane])
+                .for_each(|(bit, &term)| self.narrow[term as usize][lane] |= 1 << bit);
         }
-        a.iter().for_each(|&term| self.narrow[term as usize] = 0);
+        for (place, b) in others.iter().enumerate() {
+            let mut unmatched = [u64::MAX; LANES];
+            for &term in b {
+                for (word, mask) in unmatched.iter_mut().zip(&self.narrow[term as usize]) {
+                    *word = word.wrapping_add(*word & mask) | (*word & !mask);
+                }
+            }
+            short
+                .iter()
+                .for_each(|&lane| report(lane, place, unmatched[lane].count_zeros() as usize));
+        }
+        short
+            .iter()
+            .flat_map(|&lane| &texts[lane])
+            .for_each(|&term| self.narrow[term as usize] = [0; LANES]);
     }
 
     fn long(&mut self, a: &[u32], b: &[u32]) -> usize {
+        self.wide.resize(self.terms, [0; STRIP]);
         let mut carries = vec![false; b.len()];
         let mut length = 0;
         for strip in a.chunks(64 * STRIP) {

@@ -37,7 +37,7 @@ pub struct Counts {
 impl Counts {
     pub fn f(self) -> f64 {
         let total = self.candidate + self.reference;
-        if self.shared == 0 { 0.0 } else { 2.0 * self.shared as f64 / total as f64 }
+        2.0 * self.shared as f64 / total.max(1) as f64
     }
 
     fn of_terms(shared: usize, a: &[u64], b: &[u64]) -> Self {

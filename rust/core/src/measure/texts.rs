@@ -8,7 +8,7 @@ use super::synonyms::{self, Senses};
 use crate::text::{Preparation, StemCache};
 
 /// Less text than this is not worth waking other threads for.
-const PARALLEL_BYTES: usize = 20_000;
+const PARALLEL_BYTES: usize = 50_000;
 
 pub struct Texts {
     pub terms: Vec<Vec<u64>>,

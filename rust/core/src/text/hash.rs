@@ -23,19 +23,19 @@ pub fn of_sequence(values: impl IntoIterator<Item = u64>) -> u64 {
     values.into_iter().fold(MULTIPLIER, step)
 }
 
-/// The hash of every `width` consecutive values, in constant time each.
+/// The hash of every `width` consecutive values, in constant time each. `width` is at least 1.
 pub fn windows<T>(
     items: &[T],
     width: usize,
     value: impl Fn(&T) -> u64,
 ) -> impl Iterator<Item = u64> {
-    let leaving = MULTIPLIER.wrapping_pow(width.min(items.len()) as u32);
-    let mut state = 0u64;
-    (0..items.len()).filter_map(move |end| {
-        state = state.wrapping_mul(MULTIPLIER).wrapping_add(value(&items[end]));
-        if end >= width {
-            state = state.wrapping_sub(value(&items[end - width]).wrapping_mul(leaving));
-        }
-        (end + 1 >= width).then_some(state)
+    let leaving = MULTIPLIER.wrapping_pow((width - 1).min(items.len()) as u32);
+    let shift_in = |state: u64, value: u64| state.wrapping_mul(MULTIPLIER).wrapping_add(value);
+    let (head, rest) = items.split_at(items.len().min(width - 1));
+    let mut state = head.iter().map(&value).fold(0, shift_in);
+    rest.iter().zip(items).map(move |(entering, first)| {
+        let window = shift_in(state, value(entering));
+        state = window.wrapping_sub(value(first).wrapping_mul(leaving));
+        window
     })
 }

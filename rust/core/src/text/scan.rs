@@ -169,9 +169,10 @@ fn continues_on_next_line(text: &str, word_end: usize, at: usize) -> Option<usiz
 
 #[inline]
 fn is_break(text: &str, gap: Range<usize>) -> bool {
-    if text.as_bytes()[gap.clone()] == *b" " {
-        return false;
-    }
+    !matches!(text.as_bytes()[gap.clone()], [b' '] | [b',', b' ']) && is_break_in(text, gap)
+}
+
+fn is_break_in(text: &str, gap: Range<usize>) -> bool {
     let (mut line_ends, mut stop, mut previous) = (0, false, ' ');
     for c in text[gap.clone()].chars() {
         line_ends += usize::from(is_line_end(c) && (previous, c) != ('\r', '\n'));
