@@ -5,7 +5,7 @@ EXTRAS ?= dev
 BIN := .venv/bin
 RUST := $(shell find rust -type f -not -path '*/tests/*') Cargo.toml Cargo.lock
 
-.PHONY: demo test lint build
+.PHONY: demo test lint bench build
 
 demo: build
 	$(BIN)/copytrail check examples/essay.txt --against examples/sources
@@ -21,9 +21,14 @@ lint: build
 	cargo fmt --all --check
 	cargo clippy --release --locked --workspace --all-targets -- -D warnings
 
-build: .venv/built
+# Rewrites the tables in docs/benchmarks.md. PARTS names some of them; the default is all.
+bench:
+	$(MAKE) build EXTRAS=bench,dask,dev,vi
+	$(BIN)/python -m bench $(PARTS)
 
-.venv/built: pyproject.toml $(RUST) | $(BIN)/maturin
+build: .venv/built-$(EXTRAS)
+
+.venv/built-$(EXTRAS): pyproject.toml $(RUST) | $(BIN)/maturin
 	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --extras $(EXTRAS)
 	touch $@
 

@@ -73,6 +73,9 @@ def reuters() -> Iterator[Row]:
             scan.aligned <= limit,
         )
         if size == 1000:
+            yield Row(
+                "its candidates before screening, each way", f"{_screened(articles[:size]):,}"
+            )
             reported = {frozenset((pair.a, pair.b)) for pair in scan.pairs}
             found = [pair in reported for pair in _every_matching_pair(articles[:size])]
             yield share("of the pairs that comparing every pair finds, found", found, 0.99)
@@ -88,3 +91,11 @@ def _every_matching_pair(documents: list[Document]) -> set[frozenset[str]]:
         )
         if found and a is not b
     }
+
+
+def _screened(documents: list[Document]) -> int:
+    archive = copytrail.Archive.in_memory()
+    archive.add(documents)
+    suspects = (_native.Suspect(document.text, []) for document in documents)
+    snapshots = archive._shards.snapshots()
+    return sum(len(_native.candidates(suspect, snapshots, False, False)[0]) for suspect in suspects)

@@ -72,7 +72,7 @@ def planted_sentences() -> Iterator[Row]:
 
 
 def small_archives() -> Iterator[Row]:
-    """Filler makes the 200 documents too many blocks to be compared in full."""
+    """The 200 documents are too many blocks to be compared in full."""
     texts, rng = corpora.pan_documents(), random.Random(2)
     pairs = [pair for pairs in corpora.pan_reuse().values() for pair in pairs]
     pairs = [pair for pair in pairs if str(pair.source) in texts]
@@ -80,7 +80,7 @@ def small_archives() -> Iterator[Row]:
     for size in (1, 2, 10, 200):
         for everywhere in (False, True)[: min(size, 2)]:
             found = []
-            for pair in rng.sample(pairs, 300):
+            for pair in rng.sample(pairs, 250):
                 suspect, source = texts[str(pair.suspect)], texts[str(pair.source)]
                 others = [other.text[:15000] for other in rng.sample(filler, size - 1)]
                 held = f"\n\n{source.text}" if everywhere else ""
@@ -108,5 +108,11 @@ def long_documents() -> Iterator[Row]:
     authors = ("Jane Austen", "Jack London", "Anthony Trollope", "Joseph Conrad")
     unrelated.add(book for book in books if corpora.author(book) not in authors)
     strangers = [book for book in books if corpora.author(book) in authors][::3]
-    false_sources = sum(len(_check(unrelated, book).sources) for book in strangers)
-    yield Row(f"sources of {len(strangers)} novels among other authors' books", str(false_sources))
+    sources_found = [source for book in strangers for source in _check(unrelated, book).sources]
+    starts = "; ".join(
+        f'"{" ".join(corpora.WORD.findall(s.passages[0].text)[:6])}"' for s in sources_found
+    )
+    yield Row(
+        f"sources of {len(strangers)} novels among other authors' books",
+        f"{len(sources_found)}: {starts}",
+    )

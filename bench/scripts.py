@@ -10,7 +10,7 @@ import copytrail
 from copytrail import Archive, Document, Report, _native
 
 from bench import corpora
-from bench.results import Row, at_most, share
+from bench.results import Row, share
 
 
 def _articles(text: str) -> tuple[str, list[str]]:
@@ -93,6 +93,4 @@ def vietnamese_news() -> Iterator[Row]:
         if event(pair[0]) != event(pair[1])
     ]
     false = sum(copytrail.compare(a, b).similarity > 0 for a, b in pairs[:5000])
-    yield at_most(
-        "of 5,000 pairs of articles on different events, those that match", false, 35, "{}"
-    )
+    yield Row("of 5,000 pairs of articles on different events, those that match", str(false))

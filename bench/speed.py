@@ -2,7 +2,6 @@
 
 import compileall
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -77,7 +76,7 @@ def lookups() -> Iterator[Row]:
     times, slow = [], []
     for number, query in enumerate(queries):
         times.append([seconds(partial(contender, query)) for contender in contenders])
-        if number % 16 == 0:
+        if number % 24 == 0:
             slow.append(
                 seconds(partial(_quietly, "sim_text", "-S", "-n", "-T", query.id, "/", *sources))
             )
@@ -117,22 +116,20 @@ def whole_process() -> Iterator[Row]:
         yield at_most(what, times[0] / times[1], 3, TIMES, both(*times))
 
 
-def _index(documents: Iterator[Document]) -> int:
-    folder = corpora.scratch_folder()
-    Archive.create(folder).add(documents)
-    size = Archive.open(folder).info().bytes
-    shutil.rmtree(folder)
-    return size
+def _index(documents: Iterator[Document]) -> Archive:
+    archive = Archive.create(corpora.scratch_folder())
+    archive.add(documents)
+    return archive
 
 
 def indexing() -> Iterator[Row]:
     for name in ("pan13/src", "books"):
         texts = [document.text for document in corpora.documents(name)]
         text_bytes = sum(len(text.encode()) for text in texts)
-        times, (size, _) = race(
+        times, (made, _) = race(
             lambda texts=texts: _index(Document(text, f"{n}") for n, text in enumerate(texts)),
             partial(_tantivy_index, texts),
-            rounds=3,
+            rounds=3 if name == "books" else 7,
         )
         rates = (
             f" ({text_bytes / times[0] / 1e6:.0f} against {text_bytes / times[1] / 1e6:.0f} MB/s)"
@@ -146,7 +143,7 @@ def indexing() -> Iterator[Row]:
         )
         yield at_most(
             f"size of that archive over its text ({text_bytes / 1e6:.0f} MB)",
-            size / text_bytes,
+            made.info().bytes / text_bytes,
             1,
             "{:.2f}",
         )
@@ -163,11 +160,11 @@ def indexing() -> Iterator[Row]:
 
 def two_cores() -> Iterator[Row]:
     books, papers = corpora.documents("books"), corpora.documents("acl-papers/texts")
-    suspects, archive = corpora.documents("pan13/susp")[:400], corpora.archive_of("pan13/src")
+    suspects, archive = corpora.documents("pan13/susp")[:600], corpora.archive_of("pan13/src")
     jobs: dict[str, Callable[[], object]] = {
-        "`index` of the books": lambda: _index(iter(books)),
-        "`scan` of 300 papers": lambda: copytrail.scan(papers[:300]).pairs,
-        "`check_many` of 400 documents": lambda: list(archive.check_many(suspects)),
+        "`index` of the books": lambda: len(_index(iter(books))),
+        "`scan` of 80 papers": lambda: copytrail.scan(papers[:80]).pairs,
+        "`check_many` of 600 documents": lambda: list(archive.check_many(suspects)),
     }
 
     def on(count: int, job: Callable[[], object]) -> object:
@@ -176,7 +173,7 @@ def two_cores() -> Iterator[Row]:
 
     for name, job in jobs.items():
         times, answers = race(partial(on, 2, job), partial(on, 1, job), rounds=3)
-        assert isinstance(answers[0], int) or answers[0] == answers[1]
+        assert answers[0] == answers[1]
         yield at_least(
             f"two cores against one: {name}", times[1] / times[0], 1.7, "{:.2f}×", both(*times)
         )

@@ -7,11 +7,11 @@ from copytrail import _native
 from copytrail.archive.entry import Archived, Entry
 
 # A batch is analysed on all cores at once: larger keeps them busier, and holds more memory.
-_BATCH_CHARACTERS = 8_000_000
+_BATCH_CHARACTERS = 16_000_000
 _BATCH_DOCUMENTS = 4_000
 # The most work that a crash can lose. Each commit starts a new segment.
 COMMIT_SECONDS = 30.0
-_COMMIT_CHARACTERS = 500_000_000
+_COMMIT_CHARACTERS = 230_000_000
 
 
 class Batches:

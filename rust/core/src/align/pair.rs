@@ -14,7 +14,8 @@ const UNSEEN_WORDS: usize = 1000;
 /// A stem weighs nothing at one word in e^3 (20), and fully at one in e^7 (1,100).
 const COMMON: f32 = 3.0;
 const RARE: f32 = 7.0;
-/// Shorter words weigh less: most are function words, in any language.
+/// Shorter words weigh less: most are function words, in any language. Marks don't count here,
+/// or a Vietnamese stock phrase would weigh twice what it does in English.
 const FULL_LENGTH: u8 = 5;
 
 static SMALL_LOGS: LazyLock<Vec<f32>> =
@@ -66,7 +67,7 @@ impl<'a> Pair<'a> {
         let log = self.logs.get(count as usize).copied().unwrap_or_else(|| ln(count as usize));
         let rarity = (self.log_total - log - COMMON) * (RARE - COMMON).recip();
         let length =
-            f32::from(word.length.min(FULL_LENGTH) + 1) * f32::from(FULL_LENGTH + 1).recip();
+            f32::from(word.letters.min(FULL_LENGTH) + 1) * f32::from(FULL_LENGTH + 1).recip();
         rarity.clamp(0.0, 1.0) * length
     }
 

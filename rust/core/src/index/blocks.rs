@@ -3,6 +3,8 @@
 use crate::interrupt;
 use std::io;
 
+use rayon::prelude::*;
+
 use super::fingerprints::{fingerprints, wording_tag};
 use super::record::compress;
 use crate::text::{hash, words};
@@ -60,6 +62,6 @@ pub fn prepare<'a>(document: &NewDocument<'a>) -> io::Result<Prepared<'a>> {
     Ok(Prepared {
         header: document.header,
         tags: document.tags.iter().cloned().chain([wording_tag(&words)]).collect(),
-        blocks: (0..count).map(block).collect::<io::Result<_>>()?,
+        blocks: (0..count).into_par_iter().with_min_len(4).map(block).collect::<io::Result<_>>()?,
     })
 }

@@ -57,14 +57,19 @@ impl Postings {
                 encoded.collect::<io::Result<Vec<_>>>()
             },
         );
-        let mut terms = CompositeWrite::wrap(segment.open_write(SegmentComponent::Terms)?);
-        let mut postings = CompositeWrite::wrap(segment.open_write(SegmentComponent::Postings)?);
-        for encoded in [tags?].into_iter().chain(fingerprints?) {
-            terms.for_field(encoded.field).write_all(&encoded.terms)?;
-            postings.for_field(encoded.field).write_all(&encoded.postings)?;
-        }
-        terms.close()?;
-        postings.close()?;
+        let fields: Vec<EncodedField> = [tags?].into_iter().chain(fingerprints?).collect();
+        let write = |component, part: fn(&EncodedField) -> &[u8]| -> tantivy::Result<()> {
+            let mut file = CompositeWrite::wrap(segment.open_write(component)?);
+            fields
+                .iter()
+                .try_for_each(|encoded| file.for_field(encoded.field).write_all(part(encoded)))?;
+            Ok(file.close()?)
+        };
+        let (terms, postings) = rayon::join(
+            || write(SegmentComponent::Terms, |encoded| &encoded.terms),
+            || write(SegmentComponent::Postings, |encoded| &encoded.postings),
+        );
+        terms.and(postings)?;
         let positions = CompositeWrite::wrap(segment.open_write(SegmentComponent::Positions)?);
         Ok(with_empty_fields(positions).close()?)
     }

@@ -21,9 +21,14 @@ const COMMON_ONE_IN: usize = 50;
 /// In units of the rarest fingerprint's weight: the score that makes a block a candidate, and the
 /// least that a hit gains. The floors keep mass copies findable; hits in a row are seldom chance.
 const NEEDED: f32 = 1.7;
-/// A small archive can afford more false candidates, so up to 1,000 blocks less is needed.
-const NEEDED_IF_SMALL: f32 = 1.1;
-const SMALL_TO_LARGE: (f32, f32) = (1000.0, 3000.0);
+/// A small search can afford more false candidates, and so needs less. Its size is the query's
+/// fingerprints times the archive's blocks.
+const NEEDED_IF_SMALL: f32 = 0.5;
+const SMALL_TO_LARGE: (f32, f32) = (1e5, 2e6);
+/// A topic's terms come up again and again. Within this many fingerprints of its last use, one
+/// gains only this share.
+const RECENT: u32 = 100;
+const REPEAT_SHARE: f32 = 0.2;
 const FLOOR: f32 = 1.0 / 3.0;
 const FLOOR_IN_A_ROW: f32 = 0.5;
 /// What a block loses for each fingerprint of the query since its last hit.
@@ -117,11 +122,16 @@ struct Running {
     next: u32,
 }
 
+fn needed_share(fingerprints: usize, blocks: usize) -> f32 {
+    let (small, large) = SMALL_TO_LARGE;
+    let size = (fingerprints as f32 * blocks as f32 / small).ln() / (large / small).ln();
+    NEEDED_IF_SMALL + size.clamp(0.0, 1.0) * (NEEDED - NEEDED_IF_SMALL)
+}
+
 pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> {
     let full = (counts.blocks as f32 + UNSEEN_BLOCKS).ln();
-    let (small, large) = SMALL_TO_LARGE;
-    let size = ((counts.blocks as f32 - small) / (large - small)).clamp(0.0, 1.0);
-    let needed = full * (NEEDED_IF_SMALL + size * (NEEDED - NEEDED_IF_SMALL));
+    let needed = full * needed_share(query.prints.len(), counts.blocks);
+    let mut last_use = vec![None; query.values.len()];
     let common = COMMON_BLOCKS.max(counts.blocks / COMMON_ONE_IN) as u32;
     let segment = found.segment;
     let mut running = vec![Running::default(); segment.reader.max_doc() as usize];
@@ -136,7 +146,10 @@ pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> 
             continue;
         };
         let rarity = full - (holding as f32).ln();
-        let share = if print.light { 0.5 } else { 1.0 };
+        let is_repeat =
+            last_use[place as usize].replace(number).is_some_and(|last| number - last <= RECENT);
+        let share =
+            if print.light { 0.5 } else { 1.0 } * if is_repeat { REPEAT_SHARE } else { 1.0 };
         let [alone, in_a_row] = [FLOOR, FLOOR_IN_A_ROW].map(|low| rarity.max(low * full) * share);
         let region = print.position / REGION_WORDS;
         if hits.last().is_some_and(|last: &Hit| last.region != region) {
@@ -192,18 +205,21 @@ mod tests {
             .collect();
 
         let suspect = Suspect::new(Analysed::new(text(300) + &texts[5][..120]), &[]);
-        let full = 1300f32.ln();
+        let (full, prints) = (1300f32.ln(), fingerprints(&suspect.analysed.words));
         let mut expected = BTreeSet::new();
         for (block, values) in held.iter().enumerate() {
             let (mut score, mut hit_last) = (0.0f32, false);
-            for print in fingerprints(&suspect.analysed.words) {
+            for (number, print) in prints.iter().enumerate() {
+                let recent = &prints[number.saturating_sub(RECENT as usize)..number];
+                let is_repeat = recent.iter().any(|other| other.value == print.value);
                 score = (score - DECAY).max(0.0);
                 let floor = full * if hit_last { FLOOR_IN_A_ROW } else { FLOOR };
                 hit_last = values.contains(&print.value);
                 if hit_last {
                     let holding = held.iter().filter(|other| other.contains(&print.value)).count();
-                    score += (full - (holding as f32).ln()).max(floor);
-                    if score >= NEEDED_IF_SMALL * full {
+                    let gain = (full - (holding as f32).ln()).max(floor);
+                    score += gain * if is_repeat { REPEAT_SHARE } else { 1.0 };
+                    if score >= needed_share(prints.len(), 300) * full {
                         expected.insert((block as DocId, print.position / REGION_WORDS));
                     }
                 }

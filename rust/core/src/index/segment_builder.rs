@@ -13,7 +13,7 @@ use super::record::Record;
 use super::schema;
 
 /// Bounds the memory that postings take: 4 bytes each, about one for every 10 bytes of text.
-const MOST_FINGERPRINTS: usize = 50_000_000;
+const MOST_FINGERPRINTS: usize = 24_000_000;
 
 pub struct SegmentBuilder {
     segment: Segment,
