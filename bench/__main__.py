@@ -29,7 +29,7 @@ PARTS = {
     "framework": "papers.framework",
     "synonyms": "papers.synonyms",
     "durability": "durability.kills durability.full_disk durability.flipped_bytes "
-    "durability.readers_and_writer",
+    "durability.readers_and_writer durability.interruptions",
     "shards": "scale.shards",
 }
 _PACKAGES = ("copytrail", "tantivy", "rapidfuzz", "scipy", "scikit-learn", "rouge-rust")

@@ -190,3 +190,32 @@ def readers_and_writer(seconds: float = 300) -> Iterator[Row]:
     yield at_most(
         "most memory gained by one of them in the last two thirds", growth, 20, "{:.0f} MB"
     )
+
+
+_LONG_CALLS = (
+    "measures.lcs(text, text)",
+    "measures.matrix([text[:99_999]] * 500, [text[:99_999]] * 500, 'gst-2')",
+    "measures.matrix([text[:99_999]] * 500, [text[:99_999]] * 500, 'lcs')",
+    "[compare(Document(text), Document(text[9:])) for _ in range(99)]",
+    "[Archive.in_memory().add(Document(text)) for _ in range(99)]",
+)
+
+
+def interruptions() -> Iterator[Row]:
+    slowest = 0.0
+    for call in _LONG_CALLS:
+        script = (
+            "import random\nfrom copytrail import Archive, Document, compare, measures\n"
+            "words = [f'{n:05}' for n in range(3000)]\n"
+            "text = ' '.join(random.choices(words, k=3_000_000))\nprint(flush=True)\n"
+            f"try: {call}\nexcept KeyboardInterrupt: print('stopped', flush=True)"
+        )
+        with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as run:
+            assert run.stdout
+            run.stdout.readline()
+            time.sleep(1.5)
+            sent = time.monotonic()
+            run.send_signal(signal.SIGINT)
+            assert run.stdout.readline() == b"stopped\n"
+            slowest = max(slowest, time.monotonic() - sent)
+    yield at_most("longest wait for Ctrl-C in five long native calls", slowest, 1, "{:.2f} s")

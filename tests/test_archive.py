@@ -152,3 +152,28 @@ def test_every_file_has_the_same_permissions(archive):
     archive.add(Document(P))
     files = [file for file in archive.path.rglob("*") if file.is_file()]
     assert len({stat.S_IMODE(file.stat().st_mode) for file in files}) == 1
+
+
+def test_another_authors_copy_of_a_vanished_file_is_no_move(archive, write):
+    archive.add(write("2024/ana.txt", P), metadata={"ana.txt": {"author": "Ana"}})
+    write("2024/ana.txt", P).unlink()
+    copy = write("2025/ben.txt", P)
+    assert archive.check(copy, author="Ben").similarity == 1
+    assert archive.add(copy, metadata={"ben.txt": {"author": "Ben"}}) == AddResult(added=1)
+
+
+def test_the_file_that_kept_its_name_is_the_moved_one(archive, write, tmp_path):
+    archive.add(write("old/essay.txt", P), metadata={"essay.txt": {"author": "Ana"}})
+    moved = (tmp_path / "old").rename(tmp_path / "new") / "essay.txt"
+    assert archive.add([write("a copy.txt", P), moved]) == AddResult(added=1, moved=1)
+    assert archive.get(moved).meta == {"author": "Ana"}
+
+
+def test_a_backup_never_rolls_an_archive_back(archive, write, tmp_path):
+    archive.add(write("in/essay.txt", P))
+    archive.export(tmp_path / "in/backup")
+    archive.add(file := write("in/essay.txt", Q), replace=True)
+    with pytest.warns(SkippedFileWarning, match="is a copytrail export"):
+        assert archive.add(tmp_path / "in") == AddResult(unchanged=1)
+    assert archive.add(tmp_path / "in/backup") == AddResult(added=1)
+    assert (archive.get(file).text, len(archive.entries())) == (Q, 2)

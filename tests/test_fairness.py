@@ -199,3 +199,41 @@ def test_the_terminal_shows_what_was_set_aside(cli, write):
     shown = cli("compare", "essay.txt", "source.txt", "--template", "prompt.txt").stdout
     for expected in ("quotation marks", "Flag: look-alike", "template (", "references ("):
         assert expected in shown
+
+
+def test_excluding_a_quotation_keeps_the_copying_beside_it():
+    quoted, copied = prose(400, 1), prose(90, 2)
+    report = compare(
+        f'{prose(50, 3)} "{quoted}" {copied}', f"{quoted} {copied}", exclude_quotes=True
+    )
+    assert (report.words, report.similarity) == (140, 90 / 140)
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Literature\n\nNora Alder (1775-1817) was a novelist known for six books. They are short.",
+        "参考文献\n\n张三（2019）认为港口办公室在春天首次开放，当时洪水迫使渔船躲在旧石墙后面。",
+        f"References\n{REFERENCES[0]}\n" + f"{P.upper()}\n" * 50,
+        "References\nSee below.\n" + "港" * 300_000 + "。",
+        "Sources\n" * 20_000,
+    ],
+    ids=["a biography", "Chinese prose", "capitals", "one long line", "only headings"],
+)
+def test_what_only_resembles_references(section):
+    assert sum(end - start for start, end in reference_spans(section)) <= 11 + len(
+        REFERENCES[0]
+    ) * ("Marsh" in section)
+
+
+def test_chinese_references():
+    text = "参考文献\n[1] 张三, 李四. 北方港口的潮汐记录[J]. 海岸学报, 2011, 4(2): 11-30."
+    assert reference_spans(text) == [(0, len(text))]
+
+
+def test_a_template_does_not_make_a_profile_call_a_pair_similar():
+    prompt = prose(300, "prompt")
+    essays = [Document(f"{prompt} {text}") for text in (P, Q)]
+    profile = copytrail.Profile("cosine-2", 0.6)
+    assert len(copytrail.scan(essays, profile=profile).pairs) == 1
+    assert copytrail.scan(essays, profile=profile, templates=Document(prompt)).pairs == ()

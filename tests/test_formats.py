@@ -236,7 +236,9 @@ def test_our_own_reports_are_not_documents(cli, write, tmp_path):
     write("in/a.txt", P)
     write("in/report.txt", cli("compare", "in/a.txt", "in/a.txt").stdout)
     write("in/report.jsonl", cli("compare", "in/a.txt", "in/a.txt", "--format", "json").stdout)
-    assert [Path(item.id).name for item in copytrail.read_many(tmp_path / "in")] == ["a.txt"]
+    with pytest.warns(SkippedFileWarning, match="is a copytrail report") as named:
+        assert [Path(item.id).name for item in copytrail.read_many(tmp_path / "in")] == ["a.txt"]
+    assert len(named) == 2
 
 
 FAULTY_WORKER = """

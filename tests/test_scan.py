@@ -141,3 +141,15 @@ def test_clough_answers_are_paired_with_their_originals(corpus):
     found = {frozenset(name.removeprefix(f"{folder}/") for name in pair) for pair in pairs}
     found = {pair for pair in found if any("orig_" in name for name in pair)}
     assert 2 * len(found & copied) / (len(found) + len(copied)) >= 0.95
+
+
+def test_a_wholly_quoted_document_does_not_end_a_scan():
+    given = documents(a=f'"{P}"', b=f"{P} {Q}", c=Q)
+    assert ("c", "b") in named_pairs(copytrail.scan(given, exclude_quotes=True))
+
+
+def test_a_stray_file_does_not_make_one_author_of_a_class(write, tmp_path):
+    for name in ("readme.txt", "all/ana/essay.txt", "all/ben/essay.txt"):
+        write(f"class/{name}", P)
+    with pytest.raises(InputError, match="the author 'all'"):
+        copytrail.scan(tmp_path / "class", author_from="folder")

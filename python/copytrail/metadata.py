@@ -19,7 +19,16 @@ Metadata: TypeAlias = PathLike | Mapping[str, Mapping[str, Any]]
 
 _NOBODY = {"", "-", "?", "n/a", "na", "nan", "none", "null", "unknown", "anonymous", "anon"}
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ].*)?)?)?")
-_SPELLED = ("%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y", "%B %Y")
+_SPELLED: tuple[str, ...] = (
+    "%d.%m.%Y",
+    "%d %B %Y",
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%B %d, %Y",
+    "%b %d, %Y",
+    "%B %Y",
+)
+_SPELLED += ("%d/%m/%Y", "%m/%d/%Y")
 
 
 def authors(meta: Mapping[str, Any]) -> frozenset[str]:
@@ -38,10 +47,11 @@ def parse_date(value: object) -> datetime.date | None:
     with suppress(ValueError):
         if found := _YEAR_FIRST.fullmatch(text):
             return datetime.date(*(int(part or 1) for part in found.groups()))
+    readings = set()
     for form in _SPELLED:
         with suppress(ValueError):
-            return datetime.datetime.strptime(text, form).date()
-    return None
+            readings.add(datetime.datetime.strptime(text, form).date())
+    return readings.pop() if len(readings) == 1 else None
 
 
 def require_date(value: object, where: str) -> datetime.date:

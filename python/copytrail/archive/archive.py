@@ -137,6 +137,7 @@ class Archive:
 
         If an id is unknown, nothing is removed.
         """
+        settle_moves(self._shards, wait)
         with self._shards.writing(wait) as writers:
             batches, removed = Batches(writers), set()
             for name in [ids] if isinstance(ids, str | os.PathLike) else ids:

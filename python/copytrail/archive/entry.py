@@ -10,6 +10,7 @@ from typing import Any
 from copytrail import _native
 from copytrail.document import Document, digest_of
 from copytrail.errors import InputError
+from copytrail.metadata import authors
 from copytrail.report import Result
 
 CURRENT_TAG = b"current"
@@ -145,6 +146,7 @@ def moved_from(document: Document, gone: Iterable[Entry]) -> Entry | None:
     """Which of the vanished files with a document's text it used to be.
 
     It can be only one of them, or two students' identical files would clear each other by moving.
+    Nor can it be another known author's.
     """
 
     def shared_ending(entry: Entry) -> int:
@@ -153,5 +155,12 @@ def moved_from(document: Document, gone: Iterable[Entry]) -> Entry | None:
 
     if document.path is None:
         return None
-    current = sorted((entry for entry in gone if not entry.earlier), key=lambda entry: entry.id)
-    return max(current, key=shared_ending, default=None)
+    ours = authors(document.meta)
+
+    def could_be(entry: Entry) -> bool:
+        theirs = authors(entry.meta)
+        return not entry.earlier and not (ours and theirs and not ours & theirs)
+
+    return max(
+        sorted(filter(could_be, gone), key=lambda entry: entry.id), key=shared_ending, default=None
+    )

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from copytrail import _native
 from copytrail.archive.batches import Batches
@@ -24,6 +25,8 @@ from copytrail.reading import Unchanged, read_changed
 from copytrail.reading.skipped import warn_failed, warn_partly_read
 from copytrail.reading.unpack import Item
 from copytrail.report import Failure, Result
+
+_MOST_WAITING = 200_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ class Update:
 
     def run(self, items: Iterable[Item], progress: Callable[[str], None] | None) -> AddResult:
         fates: Counter[str] = Counter()
-        failed = []
+        failed, renamed, waiting_characters = [], [], 0
         for item in read_changed(items, self._is_known):
             if isinstance(item, Failure):
                 failed.append(item)
@@ -71,10 +74,16 @@ class Update:
                 fates["unchanged"] += 1
             else:
                 warn_partly_read(item)
-                fates[self._put(self._metadata.apply(item))] += 1
+                document = self._metadata.apply(item)
+                if self._may_be_renamed(document) and waiting_characters < _MOST_WAITING:
+                    renamed.append(document)
+                    waiting_characters += len(document.text)
+                else:
+                    fates[self._put(document)] += 1
             self._batches.commit_if_due()
             if progress:
                 progress(item.id)
+        fates.update(map(self._put, sorted(renamed, key=lambda document: document.id)))
         self._batches.finish()
         return AddResult(**fates, failed=tuple(failed))
 
@@ -94,6 +103,8 @@ class Update:
         )
 
     def _put(self, document: Document) -> str:
+        if document.exported_as and self._has_moved_since(document):
+            return "unchanged"
         if document.exported_as and document.exported_as[1]:
             return self._restore_earlier(document, document.exported_as[0])
         if document.id in self._digest_by_id:
@@ -107,6 +118,10 @@ class Update:
         if current and current.entry.digest == document.digest:
             return self._refresh(current, document)
 
+        if document.exported_as and current:
+            # A backup never displaces what the archive has now.
+            return self._restore_earlier(document, document.exported_as[0])
+
         numbers = self._numbers(document.id, versions)
         for version in versions:
             if version.entry.digest == document.digest:
@@ -119,8 +134,9 @@ class Update:
             self._write(replace(current.entry, earlier=True), current.stored.text())
 
         entry = Entry.of(document, max(numbers, default=0) + 1)
-        origin = None if document.exported_as else self._claim_origin(document)
+        origin = self._origin(document)
         if origin:
+            self._gone_by_digest[document.digest].remove(origin)
             entry = self._move(origin, entry, versions)
         elif document.exported_as:
             entry = replace(entry, version=max(entry.version, document.exported_as[0]))
@@ -151,20 +167,29 @@ class Update:
             self._write(entry, document.text)
         return "unchanged" if entry.meta == current.entry.meta else "changed"
 
-    def _claim_origin(self, document: Document) -> Entry | None:
-        if document.path is None or self._was_empty:
+    def _may_be_renamed(self, document: Document) -> bool:
+        """Such a file waits, since one that kept the vanished file's name has the better claim."""
+        origin = self._origin(document)
+        return origin is not None and PurePath(origin.id).name != PurePath(document.id).name
+
+    def _same_text(self, document: Document) -> list[Entry]:
+        tag = text_tag(document.digest)
+        return [item.entry for snapshot in self._before for item in find(snapshot, tag)]
+
+    def _origin(self, document: Document) -> Entry | None:
+        if document.path is None or document.exported_as or self._was_empty:
             return None
         gone = self._gone_by_digest.get(document.digest)
-        if gone is None:
-            tag = text_tag(document.digest)
-            same_text = [item.entry for snapshot in self._before for item in find(snapshot, tag)]
-            gone = list(filter(is_gone, same_text))
-            if same_text:
-                self._gone_by_digest[document.digest] = gone
-        origin = moved_from(document, (e for e in gone if e.id not in self._digest_by_id))
-        if origin:
-            gone.remove(origin)
-        return origin
+        if gone is None and (same_text := self._same_text(document)):
+            gone = self._gone_by_digest[document.digest] = list(filter(is_gone, same_text))
+        return moved_from(document, (e for e in gone or () if e.id not in self._digest_by_id))
+
+    def _has_moved_since(self, exported: Document) -> bool:
+        """Whether a backup's document is in the archive under a later path."""
+        if self._was_empty or self._versions(exported.id) or not is_gone(Entry.of(exported, 1)):
+            return False
+        name, same_text = PurePath(exported.id).name, self._same_text(exported)
+        return any(PurePath(e.id).name == name and e.meta == exported.meta for e in same_text)
 
     def _move(self, origin: Entry, entry: Entry, present: list[Archived]) -> Entry:
         """Takes a moved file's metadata and earlier versions along."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any, Unpack
 
+from copytrail import _native
 from copytrail.document import Document, Inputs, PathLike
 from copytrail.errors import InputError, ReadError
 from copytrail.measures.setting import Measure, Preparation, PreparationKeywords
@@ -114,6 +115,12 @@ class Options:
             profile and f"profile {profile.measure} ≥ {profile.threshold:.3g} on {profile.unit}",
         ]
         return tuple(setting for setting in settings if isinstance(setting, str))
+
+    def without_templates(self, text: str) -> str:
+        """For whole-document scores, which a shared prompt would otherwise raise."""
+        spans = _native.template_spans(text, self.templates) if self.templates else []
+        cuts = [0, *(end for span in spans for end in span), len(text)]
+        return " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
 
     def with_metadata(self, document: Document) -> Document:
         document = self.metadata.apply(document)

@@ -20,23 +20,26 @@ _PUBLISHING = re.compile(
 )
 _ENDS_ENTRY = re.compile(r"(?:[.。．)\]}\d/]|://\S+)\s*$")
 _WORD = re.compile(r"[^\W\d_]+")
-_ADDRESS = re.compile(r"\S*(?:://|www\.)\S*")
+_ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.)\S*")
 
 # A title has fewer lower-case words in a row than this, and a whole entry under twice as many.
 _LONGEST_TITLE = 26
 _LONGEST_ENTRY = 700
 # So many paragraphs in a row without a reference end the list.
 _MOST_MISSES = 12
+_MOST_CONTINUATIONS = 4
 
 
 def entries_from(text: str, start: int) -> Iterator[tuple[int, int]]:
     """An entry may be wrapped so that its authors, title and publisher each end a line."""
-    misses, previous, unfinished = 0, "", None
+    misses, continuations, previous, unfinished = 0, 0, "", None
     for first, last, is_adjacent in _chunks(text, start):
-        chunk = " ".join(text[first:last].split())
+        chunk = " ".join(text[first:last].split())[: _LONGEST_ENTRY + 1]
         if is_adjacent and unfinished is not None and _is_entry(text[unfinished:last]):
             first, chunk = unfinished, " ".join(text[unfinished:last].split())
-        if _is_entry(chunk) or (is_adjacent and previous and _continues(previous, chunk)):
+        continuations = 0 if _is_entry(chunk) else continuations + 1
+        may_continue = is_adjacent and previous and continuations <= _MOST_CONTINUATIONS
+        if not continuations or (may_continue and _continues(previous, chunk)):
             yield first, last
             misses, previous, unfinished = 0, chunk, None
             continue
@@ -54,7 +57,9 @@ def _chunks(text: str, start: int) -> Iterator[tuple[int, int, bool]]:
     first, last, is_adjacent = None, start, False
     for line in _LINE.finditer(text, start):
         is_blank = not line[1].strip()
-        if first is not None and (is_blank or _MARKER.match(line[1])):
+        if first is not None and (
+            is_blank or last - first > _LONGEST_ENTRY or _MARKER.match(line[1])
+        ):
             yield first, last, is_adjacent
             first = None
         if is_blank:
@@ -82,7 +87,7 @@ def _continues(previous: str, chunk: str) -> bool:
     if len(chunk) > _LONGEST_ENTRY // 3 or _has_prose(chunk):
         return False
     words = _WORD.findall(chunk)
-    mostly_capitals = 2 * sum(word[0].isupper() for word in words) >= len(words)
+    mostly_capitals = 2 * sum(map(_small_words, words)) <= len(words)
     awaits_title = len(words) < 20 and re.fullmatch(r"\D*\d{4}[a-z]?\)?\.?", previous)
     return bool(mostly_capitals or awaits_title or _PUBLISHING.search(chunk))
 
@@ -93,21 +98,31 @@ def _unmarked(chunk: str) -> str:
 
 
 def _starts_with_authors(chunk: str) -> bool:
-    chunk = _unmarked(chunk)
+    marker, chunk = _MARKER.match(chunk), _unmarked(chunk)
     if _INITIALLED.match(chunk) and not chunk[0].islower() and _PUBLISHING.search(chunk):
         return True
     end = _AUTHORS_END.search(chunk)
     # "Smith (2010) argued that" cites a work, and is not an entry for it.
-    if not end or re.match(r"\(\d{4}\w?\),?\s+[a-z]+\s+[a-z]", chunk[end.start() :]):
+    if not end or re.match(r"\([^)]*\),?\s+[a-z]+\s", chunk[end.start() :]):
         return False
     names = [word for word in _WORD.findall(chunk[: end.start()]) if word not in _PARTICLES]
     if not any(name[0].isupper() for name in names):  # a script without capitals
-        return 0 < end.start() <= 40 and not any(name[0].islower() for name in names)
+        is_cited = marker or _PUBLISHING.search(chunk) or re.search(r"\d{4}[)）]?\s?[.．]", chunk)
+        return bool(is_cited) and 0 < end.start() <= 40 and not any(n[0].islower() for n in names)
     is_enough = len(names) > 1 or chunk[end.start() :].lstrip(". ").startswith(("(", "1", "2"))
     return is_enough and 5 * sum(name[0].isupper() for name in names) >= 4 * len(names)
 
 
 def _has_prose(chunk: str) -> bool:
     sentences = re.split(r"[.?!]\s", _ADDRESS.sub("", chunk))
-    small = [sum(not word[0].isupper() for word in _WORD.findall(part)) for part in sentences]
+    small = [sum(map(_small_words, _WORD.findall(part))) for part in sentences]
     return max(small) > _LONGEST_TITLE or sum(small) > 1.5 * _LONGEST_TITLE
+
+
+def _small_words(letters: str) -> int:
+    """Names and titles start with one capital. Without spaces, a word is about two letters."""
+    if letters[0].lower() == letters[0].upper() and (
+        letters[0] >= "\u3000" or "ก" <= letters[0] <= "ໝ"
+    ):
+        return max(1, len(letters) // (2 if letters[0] >= "\u3000" else 5))
+    return not letters[0].isupper() or (len(letters) > 3 and letters.isupper())

@@ -15,14 +15,19 @@ _HEADING = re.compile(
     rf"[\s#*_]*(?:\\\w+\*?\{{)?(?:[\divx]+\.?\s+)?(?:{_TITLES})[\s:：.*_}}#]*"
     r"|\s*\\begin\{thebibliography\}.*",
 )
+# Each starts a search. A book with a list for every chapter has fewer.
+_MOST_HEADINGS = 300
 _SHORT_LINE = re.compile(r"[\r\n]([^\r\n]{2,50})(?=[\r\n])")
 
 
 def reference_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
+    headings = 0
     for line in _SHORT_LINE.finditer(f"\n{text}"):
         start, end = line.start(1) - 1, line.end(1) - 1
         if _HEADING.fullmatch(line[1].lower()) and (not spans or start >= spans[-1][1]):
+            if (headings := headings + 1) > _MOST_HEADINGS:
+                break
             from copytrail.checking.reference_entries import entries_from
 
             entries = list(entries_from(text, end))

@@ -19,6 +19,8 @@ from copytrail.report import Kind, LeftOut, Passage, Report, SetAside, Source, S
 _EDITED_SCORE = 0.6
 # A quoted passage can take in a few words that introduce it.
 _QUOTED_SHARE = 0.8
+# What is left of a passage without its quotation is dropped if it has at most this many words.
+LEAD_IN = 7
 _SHORTEST_PASSAGE = 12
 
 
@@ -65,8 +67,11 @@ def build_report(
         counted, quoted = counted & ~quoted, 0
         subject.require_words(counted, set_aside)
         for finding in findings:
+            left = ((passage, words & counted, words) for passage, words in finding.passages)
             finding.passages = [
-                (p, words & counted) for p, words in finding.passages if not p.quoted
+                (passage, words)
+                for passage, words, had in left
+                if words == had or words.bit_count() > LEAD_IN
             ]
     findings = [
         finding

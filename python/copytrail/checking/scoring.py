@@ -66,7 +66,9 @@ class Scorer:
         if not names:
             return {}
         if how not in self._prepared:
-            self._prepared[how] = how.prepare([self._text])
+            self._prepared[how] = how.prepare([self._options.without_templates(self._text)])
         measures = list(map(Measure.named, names))
-        columns = self._prepared[how].score_pairs(how.prepare([other]), [(0, 0)], measures)
+        columns = self._prepared[how].score_pairs(
+            how.prepare([self._options.without_templates(other)]), [(0, 0)], measures
+        )
         return {name: memoryview(c).cast("d")[0] for name, c in zip(names, columns, strict=True)}

@@ -22,9 +22,10 @@ _EXTENSION = re.compile(r"(?<=[^/\\])\.(\d?[a-z][a-z0-9]{0,8})$")
 _HTML_START = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
 _OWN_REPORT = re.compile(
     rb'<!doctype html>\s*<html[^>]*>\s*<head>\s*<meta name="generator" content="copytrail'
-    rb'|\{"(document|a)": "[^\n]*"(words|error|a_share)": '
-    rb"|[^\n]+: [<>]?\d+% similar \([\d,]+ words?, "
-    rb"|[\d,]+ documents?, [\d,]+ similar pairs?"
+    rb'|\{"document": "(?:[^"\\]|\\.)*", "(words": \d+, "similarity|error)": '
+    rb'|\{"a": "[^\n]*"a_share": '
+    rb"|[^\n]+: [<>]?\d+% similar \([\d,]+ words?, [\d,]+ sources?\)\r?\n"
+    rb"|[\d,]+ documents?, [\d,]+ similar pairs? in [\d,]+ clusters?\r?\n"
 )
 
 

@@ -1,6 +1,7 @@
 """JSON Lines: a document on each line, with `text`, and maybe `id` and metadata."""
 
 import json
+import math
 import zlib
 from collections.abc import Iterator
 from typing import IO, Any
@@ -40,9 +41,13 @@ def read_records(name: str, stream: IO[bytes], first: bytes = b"") -> Iterator[D
         raise ReadError(name, "is empty")
 
 
+def _finite(number: str) -> float | None:
+    return float(number) if math.isfinite(float(number)) else None
+
+
 def _record(where: str, line: bytes) -> Document | Failure:
     try:
-        fields: Any = json.loads(line, parse_constant=lambda _: None)
+        fields: Any = json.loads(line, parse_constant=lambda _: None, parse_float=_finite)
     except UnicodeDecodeError:
         return Failure(where, "is not UTF-8, as JSON Lines must be")
     except (ValueError, RecursionError) as error:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import sys
 import zipfile
 import zlib
@@ -17,6 +18,7 @@ from copytrail.reading.files import MAX_FILE_BYTES, TOO_LARGE, cause_of, read_li
 from copytrail.reading.formats import PASSWORD, UnreadableError
 from copytrail.reading.kinds import RECORDS, extension, is_clutter, is_own_report, kind_of
 from copytrail.reading.records import looks_like_record, read_records
+from copytrail.reading.skipped import warn_skipped
 from copytrail.reading.walk import refusal
 from copytrail.report import Failure
 
@@ -25,7 +27,14 @@ MAX_ZIP_MEMBERS = 500_000
 # Documents shrink 3 to 20 times. Above this ratio, a ZIP of over 100 MB is built to exhaust.
 _MAX_ZIP_RATIO = 200
 _MAX_ZIP_DEPTH = 3
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +52,27 @@ Item = Unparsed | Document | Failure
 def unpack_file(file: Path, walked: bool) -> Iterator[Item]:
     try:
         with file.open("rb") as stream:
-            if not (walked and is_own_report(stream.peek(4096))):
-                yield from _Unpacker(str(file)).unpack(str(file), stream, 0)
+            if not (walked and _passes_over(str(file), stream.peek(4096))):
+                items = _Unpacker(str(file)).unpack(str(file), stream, 0)
+                yield from _unless_export(str(file), items) if walked else items
     except OSError as error:
         yield Failure(str(file), cause_of(error))
+
+
+def _passes_over(name: str, start: bytes) -> bool:
+    """It is named, since anyone can begin an essay as a report begins."""
+    if is_own_report(start):
+        warn_skipped(name, "left out, since it is a copytrail report")
+    return is_own_report(start)
+
+
+def _unless_export(name: str, items: Iterator[Item]) -> Iterator[Item]:
+    """A backup among the documents would bring back what has since been removed."""
+    for item in items:
+        if isinstance(item, Document) and item.exported_as:
+            warn_skipped(name, "left out, since it is a copytrail export; name it to restore it")
+            return
+        yield item
 
 
 def unpack_standard_input() -> Iterator[Item]:
@@ -85,7 +111,9 @@ class _Unpacker:
                 kind = kind_of(name, data)
                 if kind == "zip":
                     yield from self._zip(name, io.BytesIO(data), depth)
-                elif not (depth and is_own_report(data)):
+                elif kind == "text" and looks_like_record(io.BytesIO(data).readline()):
+                    yield from read_records(name, io.BytesIO(data))
+                elif not (depth and _passes_over(name, data)):
                     yield Unparsed(name, self._path, kind, data, digest_of(data))
         except ReadError as error:
             yield Failure(error.document, error.cause)

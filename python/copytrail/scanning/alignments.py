@@ -79,9 +79,9 @@ class Aligner:
         """Exactly the pairs at or above the threshold, from the all-pairs kernel."""
         owners, units = [], []
         for digest, document in self._texts.items():
-            texts = [document.visible_text]
+            texts = [self._options.without_templates(document.visible_text)]
             if profile.unit == "sentences":
-                texts = Sentences.of(texts[0], self._options.min_sentence_words).texts
+                texts = Sentences.of(document.visible_text, self._options.min_sentence_words).texts
             owners += [digest] * len(texts)
             units += texts
         partners = {digest: {digest} for digest in self._texts}
@@ -134,5 +134,8 @@ class Aligner:
         self, subject: Subject, source: Document, passages: "list[_native._Passage]", scored: Scored
     ) -> None:
         match = Match(source.digest, {}, source.pages, passages, scored)
-        report = build_report(subject, [match], list_every_source=True)
+        try:
+            report = build_report(subject, [match], list_every_source=True)
+        except ReadError:  # all of it is quoted from this source, and quotations are set aside
+            report = build_report(subject, [replace(match, passages=[])], list_every_source=True)
         self._result.directed[subject.document.digest, source.digest] = report.sources[0]

@@ -35,9 +35,11 @@ def read_members(
     if author_from:
         members = _with_folder_authors(members)
     names = [authors(member.meta) for member in members]
-    if len(members) > 1 and (shared := frozenset.intersection(*names)):
+    # With folders, a stray file beside the one that holds everyone must not hide the mistake.
+    deciding = list(filter(None, names)) if author_from else names
+    if len(deciding) > 1 and (shared := frozenset.intersection(*deciding)):
         raise InputError(
-            f"every document has the author {min(shared)!r}, so no pair could be reported; "
+            f"every document has the author {min(shared)!r}, or none; "
             "put each author's work in a folder of its own, or leave the authors out"
         )
     return members, failed

@@ -1,6 +1,7 @@
 """Labelled pairs of texts, from a table or from Python."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
@@ -20,8 +21,8 @@ _COLUMNS = {
     "suspect": ("candidate", "a", "text1", "text_a", "sentence1", "file1", "suspect_text"),
     "source": ("reference", "b", "text2", "text_b", "sentence2", "file2", "source_text"),
 }
-_YES = {"1", "1.0", "1,0", "1.00", "1,00", "yes", "y", "true", "t", "similar"}
-_NO = {"0", "0.0", "0,0", "0.00", "0,00", "no", "n", "false", "f", "dissimilar", "not similar"}
+_YES = {"1", "yes", "y", "true", "t", "similar"}
+_NO = {"0", "no", "n", "false", "f", "dissimilar", "not similar"}
 
 
 @dataclass
@@ -67,6 +68,8 @@ class Labelled:
             raise InputError("the label is empty")
         if self.positive:
             return label in self.positive
+        with suppress(ValueError):  # a spreadsheet may have formatted it as 1,00
+            label = f"{float(label.replace(',', '.')):g}"
         if label not in _YES | _NO:
             cause = f"the label {label!r} is not 1, 0, yes or no"
             raise InputError(f"{cause}; name the labels that mean similar with --positive")
@@ -158,7 +161,11 @@ def _side(cell: str, is_text: bool, folders: Sequence[Path], where: str) -> Docu
 
 def _add_unlisted_pairs(labelled: Labelled, folder: Path, table: Path) -> None:
     """Every other pair of the folder's documents is dissimilar, and in a group if both are."""
-    files = [item for item in walk(folder, {table}) if isinstance(item, Path)]
+    files = []
+    for found in walk(folder, {table}):
+        if not isinstance(found, Path):
+            raise ReadError(found.document, found.error)
+        files.append(found)
     if len(files) * (len(files) - 1) // 2 > MOST_PAIRS:
         raise InputError(f"{folder} gives over {MOST_PAIRS:,} pairs; tune on a sample of it")
     for item in read_many(file for file in files if str(file) not in labelled._places):

@@ -8,6 +8,7 @@ from typing import Any
 from copytrail import _native
 from copytrail.checking.credit import word_ranges, word_set
 from copytrail.checking.quotes import quotation_spans
+from copytrail.checking.reporting import LEAD_IN
 from copytrail.report import Flag, Report, SetAside, Span
 from copytrail.views.html.excerpts import Budget, passage_excerpt, sentence_excerpt
 from copytrail.views.labels import caveats, flag_label, short_names, source_labels
@@ -92,13 +93,13 @@ def _script_data(report: Report, segments: _Segments) -> dict[str, Any]:
                 {
                     "source": number,
                     "length": passage.words,
-                    "quoted": passage.quoted,
                     "words": word_ranges(word_set(words.words_in(spans)) & counted),
                     "segments": [segments.between(*span) for span in spans],
                 }
             )
     return {
         "positions": words.words,
+        "leadIn": LEAD_IN,
         "counted": report.words,
         "quotes": words.words_in(quotation_spans(report.text)),
         "sources": [{"last": s.same_author, "tie": tie_order[id(s)]} for s in report.sources],

@@ -19,7 +19,12 @@ function score(data, isTicked, minWords, countQuotes) {
   let kept = data.passages.filter((passage) => isTicked[passage.source] && passage.length >= minWords);
   const quoted = new Set();
   for (const passage of kept) for (const word of positions(passage.words)) if (inQuotes.has(word)) quoted.add(word);
-  if (!countQuotes) kept = kept.filter((passage) => !passage.quoted);
+  if (!countQuotes) {
+    kept = kept.filter((passage) => {
+      const left = [...positions(passage.words)].filter((word) => !quoted.has(word)).length;
+      return left === passage.length || left > data.leadIn;
+    });
+  }
   const covers = data.sources.map(() => []);
   for (const passage of kept) {
     for (const word of positions(passage.words)) if (countQuotes || !quoted.has(word)) covers[passage.source].push(word);
