@@ -248,3 +248,11 @@ def test_a_profile_of_format_1_opens():
     profile = Profile.load(FORMAT_1 / "profile.json")
     assert (profile.measure, profile.threshold, profile.stem) == ("overlap-2", 0.25, True)
     assert copytrail.compare(Document(P), Document(P), profile=profile).sources[0].similar
+
+
+def test_an_export_replaces_only_an_export(archive, write, tmp_path):
+    archive.add(Document(P))
+    for _ in range(2):
+        archive.export(tmp_path / "backup.jsonl.gz")
+    with pytest.raises(copytrail.InputError, match="left as it is"):
+        archive.export(write("essay.txt", Q))

@@ -127,7 +127,7 @@ def test_what_a_rule_leaves_out_stays_visible():
 def test_a_draft_cannot_hide_a_real_source():
     essay = f"{P} {prose(59, 1)} {Q}"
     sources = [
-        Document(essay, "draft", {"author": " ana  LI"}),
+        Document(essay, "draft", {"author": " LI,  ana"}),
         Document(P, "real", {"author": "Ben"}),
     ]
     report = copytrail.check(Document(essay, "essay", {"author": "Ana Li"}), sources)
@@ -217,8 +217,16 @@ def test_excluding_a_quotation_keeps_the_copying_beside_it():
         f"References\n{REFERENCES[0]}\n" + f"{P.upper()}\n" * 50,
         "References\nSee below.\n" + "港" * 300_000 + "。",
         "Sources\n" * 20_000,
+        f"References\n[1] Alder, N. (2011). {P}\n[2] Alder, N. (2012). {Q}",
     ],
-    ids=["a biography", "Chinese prose", "capitals", "one long line", "only headings"],
+    ids=[
+        "a biography",
+        "Chinese prose",
+        "capitals",
+        "one long line",
+        "only headings",
+        "prose behind a name",
+    ],
 )
 def test_what_only_resembles_references(section):
     assert sum(end - start for start, end in reference_spans(section)) <= 11 + len(

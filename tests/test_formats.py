@@ -80,7 +80,9 @@ def test_bad_pdfs_are_named_with_their_causes(write, archive, tmp_path):
 
 def test_pages_without_text_are_reported(write):
     report = against_p(write("mixed.pdf", pdf(PAGE, IMAGE, IMAGE)))
-    assert report.notes == ("Not checked, with no text (blank or scanned): pages 2-3 of 3.",)
+    assert report.notes == (
+        "Not checked, with little or no text (blank or scanned): pages 2-3 of 3.",
+    )
 
 
 def test_an_invisible_ocr_layer_is_ordinary_text(write):
@@ -296,3 +298,23 @@ def test_pdfs_from_many_producers(corpus):
                 copytrail.read(file)
         else:
             assert copytrail.read(file).notes == ()
+
+
+def test_a_member_of_a_zip_can_be_named(write, archive):
+    file = write("class.zip", zipped({"ana.txt": P, "ben.txt": around(P, 1)}))
+    assert [source.id for source in copytrail.check(file / "ana.txt", file).sources] == [
+        f"{file}/ben.txt"
+    ]
+    archive.add(file)
+    file.unlink()
+    assert archive.check(write("cy.txt", P)).sources[0].id == f"{file}/ana.txt"
+
+
+def test_headings_at_the_top_of_pages_are_no_running_header(write):
+    pages = (pdf_page([f"Article {n}", prose(10, n), prose(10, -n - 50)]) for n in (1, 4, 9))
+    assert copytrail.read(write("law.pdf", pdf(*pages))).text.count("Article") == 3
+
+
+def test_a_typed_name_does_not_make_a_scan_readable(write):
+    with pytest.raises(ReadError, match="scan"):
+        copytrail.read(write("scan.pdf", pdf(pdf_page(textwrap.wrap(prose(25, 1), 70), IMAGE))))

@@ -116,3 +116,14 @@ def test_results_do_not_depend_on_threads(searched):
 def test_an_empty_archive_clears_nobody(archive):
     with pytest.raises(InputError, match="no documents to check against"):
         archive.check(Document(P))
+
+
+def test_texts_without_ids(searched):
+    searched.add(Document(P, meta={"author": "Ana"}))
+    assert searched.check(Document(P, meta={"author": "Ben"})).similarity == 1
+    assert "without an id" in searched.check(Document(P)).notes[0]
+    assert len(copytrail.scan([Document(P), Document(P)]).pairs) == 1
+
+
+def test_a_document_alone_is_not_quietly_cleared():
+    assert "but itself" in copytrail.check(Document(P, "a"), Document(P, "a")).notes[0]

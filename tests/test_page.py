@@ -151,7 +151,7 @@ def test_a_page_can_be_sent_to_the_author(cli, write, tmp_path):
         assert secret not in page
     cli(*arguments, "--anonymise")
     page = (tmp_path / "p.html").read_text()
-    assert "Source 1" in page and not re.search("Quill|Rook", page)
+    assert "Source 1" in page and not re.search("Quill|Rook|Just before", page)
 
 
 def test_a_page_never_replaces_a_document(cli, write):

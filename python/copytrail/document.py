@@ -71,6 +71,11 @@ class Document:
         object.__setattr__(self, "meta", dict(self.meta or {}))
 
     @property
+    def is_unnamed(self) -> bool:
+        """Its id is only a hash of its content, and so can't tell it from a copy."""
+        return self.id in (f"text-{self.digest[:16]}", f"stdin-{(self.file_digest or '')[:12]}")
+
+    @property
     def visible_text(self) -> str:
         return self.text[: self.hidden[0][0]] if self.hidden else self.text
 

@@ -32,13 +32,24 @@ _SPELLED += ("%d/%m/%Y", "%m/%d/%Y")
 
 
 def authors(meta: Mapping[str, Any]) -> frozenset[str]:
-    """The known authors, from a name, names with `;` between them, or a list."""
+    """The known authors, from a name, names with `;` or `and` between them, or a list."""
     given = meta.get("author")
     if given is None:
         return frozenset()
-    names = given if isinstance(given, list | tuple) else str(given).split(";")
-    plain = (" ".join(unicodedata.normalize("NFKC", str(n)).casefold().split()) for n in names)
-    return frozenset(plain) - _NOBODY
+    names = given if isinstance(given, list | tuple) else re.split(";| and | & ", str(given))
+    return frozenset(map(_plain_name, names)) - _NOBODY
+
+
+def _plain_name(name: object) -> str:
+    """The same for "Alder, Nora" and "nora alder"."""
+    family, _, given = unicodedata.normalize("NFKC", str(name)).casefold().partition(",")
+    return " ".join(f"{given} {family}".split())
+
+
+def are_strangers(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> bool:
+    """Both name their authors, and share none."""
+    both = authors(ours), authors(theirs)
+    return all(both) and not both[0] & both[1]
 
 
 def parse_date(value: object) -> datetime.date | None:

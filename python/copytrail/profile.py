@@ -65,4 +65,4 @@ class Profile(Result):
 
     def save(self, path: PathLike) -> None:
         fields = {"copytrail_profile": FORMAT, **self.to_dict()}
-        save_text(path, [json.dumps(fields, indent=2), "\n"])
+        save_text(path, "profile", [json.dumps(fields, indent=2), "\n"])

@@ -2,25 +2,48 @@
 
 import gzip
 import os
+import zlib
 from collections.abc import Iterable
 from contextlib import nullcontext
+from pathlib import Path
+from typing import Literal
 
 from copytrail.document import PathLike
 from copytrail.errors import InputError
 from copytrail.reading.files import resolved
 
+Kind = Literal["page", "export", "profile", "table"]
+_SIGNATURES = {
+    "page": b'<meta name="generator" content="copytrail',
+    "export": b', "copytrail": {"version": ',
+    "profile": b'"copytrail_profile"',
+    "table": b"group,measure,stem,",
+}
 
-def require_writable(path: PathLike) -> None:
-    """Fails before long work, where `save_text` would fail after it."""
+
+def require_writable(path: PathLike, kind: Kind) -> None:
+    """A slip in an option must not cost a document, so only a file of its kind is replaced."""
     file = resolved(path)
     if file.is_dir():
         raise InputError(f"{file} is a folder; name a file to write")
     if not file.parent.is_dir():
         raise InputError(f"{file} cannot be written: its folder does not exist")
+    if file.is_file() and file.stat().st_size and not _is_ours(file, kind):
+        raise InputError(f"{file} is not a copytrail {kind}, and was left as it is; name another")
 
 
-def save_text(path: PathLike, parts: Iterable[str]) -> None:
-    require_writable(path)
+def _is_ours(file: Path, kind: Kind) -> bool:
+    try:
+        with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
+            return _SIGNATURES[kind] in (
+                stream.readline() if kind == "export" else stream.read(4096)
+            )
+    except (OSError, EOFError, zlib.error):
+        return False
+
+
+def save_text(path: PathLike, kind: Kind, parts: Iterable[str]) -> None:
+    require_writable(path, kind)
     file = resolved(path)
     # A pipe or a device can't be replaced.
     direct = file.exists() and not file.is_file()

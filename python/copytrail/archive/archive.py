@@ -190,7 +190,7 @@ class Archive:
         """Writes every version of every document as JSON Lines, which `add` reads back whole."""
         lines = upkeep.export_lines(self._shards, progress or _silent)
         if isinstance(to, str | os.PathLike):
-            save_text(to, lines)
+            save_text(to, "export", lines)
         else:
             to.writelines(lines)
 

@@ -10,7 +10,7 @@ from typing import Any
 from copytrail import _native
 from copytrail.document import Document, digest_of
 from copytrail.errors import InputError
-from copytrail.metadata import authors
+from copytrail.metadata import are_strangers
 from copytrail.report import Result
 
 CURRENT_TAG = b"current"
@@ -155,11 +155,11 @@ def moved_from(document: Document, gone: Iterable[Entry]) -> Entry | None:
 
     if document.path is None:
         return None
-    ours = authors(document.meta)
 
     def could_be(entry: Entry) -> bool:
-        theirs = authors(entry.meta)
-        return not entry.earlier and not (ours and theirs and not ours & theirs)
+        # A ZIP can be moved or unpacked, but its members keep their names.
+        is_renamed_member = entry.id != entry.path and not shared_ending(entry)
+        return not (entry.earlier or is_renamed_member or are_strangers(document.meta, entry.meta))
 
     return max(
         sorted(filter(could_be, gone), key=lambda entry: entry.id), key=shared_ending, default=None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from copytrail.archive.entry import Entry, is_gone, moved_from
+from copytrail.archive.entry import CURRENT_TAG, EARLIER_TAG, Entry, is_gone, moved_from
 from copytrail.archive.search import Found, Hit, search
 from copytrail.archive.shards import Shards, reading
 from copytrail.checking.options import Options
@@ -12,6 +12,7 @@ from copytrail.checking.reporting import Match, build_report
 from copytrail.checking.subject import Subject
 from copytrail.document import Document, Input, Inputs
 from copytrail.errors import InputError, ReadError
+from copytrail.metadata import are_strangers
 from copytrail.reading import as_document, read_many
 from copytrail.report import Failure, LeftOut, Report
 from copytrail.threads import ordered_map
@@ -34,7 +35,16 @@ class Lookup:
 
     def check(self, given: Input) -> Report:
         subject = Subject(self._options.with_metadata(as_document(given)), self._options)
-        return report_on(subject, self.search(subject))
+        report = report_on(subject, found := self.search(subject))
+        only_itself = [hit.entry.id for hit in found.hits] == [report.document]
+        if only_itself and not report.sources and self._texts() == 1:
+            note = "There was nothing to check it against but itself."
+            return replace(report, notes=(*report.notes, note))
+        return report
+
+    def _texts(self) -> int:
+        snapshots = self._shards.snapshots()
+        return sum(s.count(tag) for s in snapshots for tag in (CURRENT_TAG, EARLIER_TAG))
 
     def check_many(self, inputs: Inputs, client: "Client | None") -> Iterator[Report | Failure]:
         if client is not None:
@@ -61,6 +71,11 @@ def report_on(subject: Subject, found: Found) -> Report:
         subject.document = (
             replace(document, meta={**own.meta, **document.meta}) if own.meta else document
         )
+        if document.is_unnamed:
+            notes.append(
+                "The archive has this same text, also without an id. It is taken to be this "
+                "document, and not a source. Give documents ids to tell copies apart."
+            )
         if own.id != document.id:
             moved.append(LeftOut(own.id, "moved", len(passages), subject.counted.bit_count()))
             notes.append(
@@ -77,10 +92,13 @@ def _own_entry(document: Document, entries: list[Entry]) -> Entry | None:
     """A document is not its own source, under its id or under a path that it has left."""
     same_text = [entry for entry in entries if entry.digest == document.digest]
     same_id = next((entry for entry in same_text if entry.id == document.id), None)
+    if same_id and document.is_unnamed and are_strangers(document.meta, same_id.meta):
+        return None
     return same_id or moved_from(document, filter(is_gone, same_text))
 
 
 def _matches(document: Document, hits: Iterable[Hit]) -> Iterator[Match]:
     for entry, passages, scored, _ in hits:
-        version = entry.version if entry.earlier or entry.id == document.id else None
+        is_saved_over = entry.id == document.id and entry.digest != document.digest
+        version = entry.version if entry.earlier or is_saved_over else None
         yield Match(entry.id, entry.meta, entry.pages, passages, scored, version)

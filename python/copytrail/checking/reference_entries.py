@@ -24,6 +24,8 @@ _ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.)\S*")
 
 # A title has fewer lower-case words in a row than this, and a whole entry under twice as many.
 _LONGEST_TITLE = 26
+# With no sign of a publisher, an entry has at most this many.
+_BARE_TITLE = 14
 _LONGEST_ENTRY = 700
 # So many paragraphs in a row without a reference end the list.
 _MOST_MISSES = 12
@@ -75,6 +77,8 @@ def _chunks(text: str, start: int) -> Iterator[tuple[int, int, bool]]:
 
 def _is_entry(chunk: str) -> bool:
     if len(chunk) > _LONGEST_ENTRY or not _DATED.search(chunk) or _has_prose(chunk):
+        return False
+    if not _PUBLISHING.search(chunk) and sum(map(_small_words, _WORD.findall(chunk))) > _BARE_TITLE:
         return False
     is_listed = _MARKER.match(chunk) or chunk.startswith(('"', "“"))
     is_address = not _ADDRESS.sub("", chunk).strip()

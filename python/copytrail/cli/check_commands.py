@@ -135,5 +135,6 @@ def _show(run: Run, reports: Iterable[Report | Failure], output: _Output) -> Non
     if output.html:
         from copytrail.views.html import report_page
 
-        unread = [Failure(file.document, file.cause) for file in run.unread]
-        save_text(output.html, [report_page(for_page, unread, anonymise=output.anonymise)])
+        save_text(
+            output.html, "page", [report_page(for_page, run.unused, anonymise=output.anonymise)]
+        )

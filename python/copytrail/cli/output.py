@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from copytrail.cli.options import Format
 from copytrail.errors import InputError
-from copytrail.reading.files import resolved
-from copytrail.reading.kinds import is_own_report
 from copytrail.report import Failure, Report, Result
 from copytrail.saving import require_writable
 from copytrail.views.screen import Screen
@@ -43,14 +41,7 @@ class ReportPrinter:
 
 
 def require_page_file(html: str | None, anonymise: bool) -> None:
-    if html is None:
-        if anonymise:
-            raise InputError("--anonymise applies to the page; add --html FILE")
-        return
-    require_writable(html)
-    # `--html` takes a value, so a slip can put a document's name there.
-    file = resolved(html)
-    if file.is_file() and file.stat().st_size:
-        with file.open("rb") as existing:
-            if not is_own_report(existing.read(4096)):
-                raise InputError(f"{file} is not a copytrail page, and was left as it is")
+    if html is not None:
+        require_writable(html, "page")
+    elif anonymise:
+        raise InputError("--anonymise applies to the page; add --html FILE")

@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from copytrail import CopytrailError, SkippedFileWarning, _native, set_threads
+from copytrail import CopytrailError, Failure, SkippedFileWarning, _native, set_threads
 from copytrail.views.labels import near_name, printable
 
 REACHED_LIMIT, NOTHING_DONE, SOME_UNREAD, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
@@ -22,22 +22,25 @@ _REDRAW_SECONDS = 0.1
 
 class Run:
     def __init__(self) -> None:
-        self.unread: list[SkippedFileWarning] = []
+        self.unused: list[Failure] = []
+        """The files that were unreadable or of another type, for the page."""
+        self._some_unread = False
         self.reached_limit = False
         self._next_redraw = time.monotonic() + _QUIET_SECONDS
         self._drawn = False
 
     @property
     def status(self) -> int:
-        return REACHED_LIMIT if self.reached_limit else SOME_UNREAD if self.unread else 0
+        return REACHED_LIMIT if self.reached_limit else SOME_UNREAD if self._some_unread else 0
 
     def say(self, message: str) -> None:
         self.clear()
         print(printable(message), file=sys.stderr, flush=True)
 
     def skipped(self, warning: SkippedFileWarning) -> None:
-        if warning.failed:
-            self.unread.append(warning)
+        self._some_unread |= warning.failed
+        if warning.failed or warning.cause.startswith("left out"):
+            self.unused.append(Failure(warning.document, warning.cause))
         label = "not read" if warning.failed else "note"
         self.say(f"{label}: {near_name(warning.document)}: {warning.cause}")
 

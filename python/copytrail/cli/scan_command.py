@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 import copytrail
-from copytrail import Failure
 from copytrail.checking.options import Keywords
 from copytrail.cli.groups import fairness_options, measure_options, with_options
 from copytrail.cli.options import (
@@ -79,8 +78,11 @@ def scan(
         )
         run.clear()
         if html:
-            unread = tuple(Failure(file.document, file.cause) for file in run.unread)
-            save_text(html, [replace(result, failed=unread).to_html(anonymise=anonymise)])
+            save_text(
+                html,
+                "page",
+                [replace(result, failed=tuple(run.unused)).to_html(anonymise=anonymise)],
+            )
         if format is Format.text:
             print_scan(Screen(), result, full)
         else:

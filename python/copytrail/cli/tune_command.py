@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from copytrail import InputError
 from copytrail.cli.options import Format, FormatOption, Language, Threads
 from copytrail.cli.run import running
 from copytrail.saving import require_writable, save_text
@@ -81,10 +80,10 @@ def tune(
     from copytrail import tuning
 
     with running(threads) as run:
-        for file in filter(None, (output, table)):
-            require_writable(file)
-            if Path(file).resolve() == Path(labels).resolve():
-                raise InputError(f"{file} holds the labels; name another file to write")
+        if output:
+            require_writable(output, "profile")
+        if table:
+            require_writable(table, "table")
         result = tuning.tune(
             labels,
             documents=documents,
@@ -102,7 +101,7 @@ def tune(
             text = io.StringIO()
             rows = ({"group": g} | row for g, t in _trials(result) for row in t.confusion_rows())
             CsvWriter(text, [*_SETTING, "best", "tp", "fp", "tn", "fn", *_FIGURES]).write(rows)
-            save_text(table, [text.getvalue()])
+            save_text(table, "table", [text.getvalue()])
         if plots:
             from copytrail.views.plots import save_plots
 

@@ -19,7 +19,8 @@ def resolved(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected a path or a Document, not {type(path).__name__}")
     name = os.fspath(path)
-    if not name or "\0" in name or ("\n" in name and not os.path.lexists(name)):
+    is_prose = "\n" in name or (os.sep not in name and name.count(" ") > 15)
+    if not name or "\0" in name or (is_prose and not os.path.lexists(name)):
         raise InputError(f"{name[:40]!r} is not a path; pass text as Document(text)")
     real = os.path.realpath(name)
     # A pipe such as /dev/stdin resolves to a name that can't be opened.

@@ -18,7 +18,7 @@ from copytrail.reading.files import MAX_FILE_BYTES, TOO_LARGE, cause_of, read_li
 from copytrail.reading.formats import PASSWORD, UnreadableError
 from copytrail.reading.kinds import RECORDS, extension, is_clutter, is_own_report, kind_of
 from copytrail.reading.records import looks_like_record, read_records
-from copytrail.reading.skipped import warn_skipped
+from copytrail.reading.skipped import collected, warn_skipped
 from copytrail.reading.walk import refusal
 from copytrail.report import Failure
 
@@ -55,8 +55,22 @@ def unpack_file(file: Path, walked: bool) -> Iterator[Item]:
             if not (walked and _passes_over(str(file), stream.peek(4096))):
                 items = _Unpacker(str(file)).unpack(str(file), stream, 0)
                 yield from _unless_export(str(file), items) if walked else items
+    except NotADirectoryError:
+        yield from _inside_zip(file)
     except OSError as error:
         yield Failure(str(file), cause_of(error))
+
+
+def _inside_zip(path: Path) -> Iterator[Item]:
+    """A ZIP's member, or a folder in it, can be named as its id has it."""
+    holder = next((p for p in path.parents if extension(p.name) == "zip" and p.is_file()), None)
+    with collected():
+        members = [
+            item
+            for item in (unpack_file(holder, False) if holder else ())
+            if Path(item.document if isinstance(item, Failure) else item.id).is_relative_to(path)
+        ]
+    yield from members or [Failure(str(path), "does not exist")]
 
 
 def _passes_over(name: str, start: bytes) -> bool:

@@ -51,8 +51,7 @@ def scan(
             warn_failed(failed[-1])
             continue
         scored.append(member)
-        if alone.flags or alone.notes or alone.set_aside:
-            remarks.append(replace(alone, document=member.id))
+        remarks.append(replace(alone, document=member.id))
     if not found or len(scored) < (1 if lookup else 2):
         raise InputError(
             "a scan needs two readable documents, or one and something to check against"
@@ -60,10 +59,13 @@ def scan(
 
     pairing = Pairing(scored, found, chosen)
     pairs, clusters = pairing.ranked(min_similarity)
+    moved = "The archive has this same text from a file that is gone, taken to be this one moved."
+    remarks = [
+        replace(r, notes=(*r.notes, moved)) if r.document in pairing.moved else r for r in remarks
+    ]
     notes = {
         "Pairs by one author, not reported": pairing.same_author,
         "Documents left out by a rule": excluded + pairing.left_out,
-        "Archived files that are gone, taken to be members before they moved": pairing.moved,
     }
     limited = ["Very many documents share one passage; not all their pairs are listed."]
     return Scan(
@@ -72,7 +74,7 @@ def scan(
         documents=tuple(member.id for member in scored),
         failed=tuple(failed),
         likely_templates=likely_templates(scored, found),
-        remarks=tuple(remarks),
+        remarks=tuple(r for r in remarks if r.flags or r.notes or r.set_aside),
         aligned=len({frozenset(pair) for pair in found.directed}),
         notes=(*(f"{what}: {n:,}." for what, n in notes.items() if n), *limited * found.limited),
         settings=chosen.described

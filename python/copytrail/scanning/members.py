@@ -1,6 +1,7 @@
 """The documents of a scan, and their authors."""
 
 import os
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
@@ -21,15 +22,18 @@ def read_members(
     if author_from not in (None, "folder"):
         raise InputError(f"authors can be taken from 'folder', not {author_from!r}")
     by_id: dict[str, Document] = {}
-    failed = []
+    failed, unnamed = [], Counter[str]()
     for item in read_many(inputs):
         if isinstance(item, Failure):
             warn_failed(item)
             failed.append(item)
-        elif by_id.setdefault(item.id, item).digest != item.digest:
+            continue
+        if item.is_unnamed:  # two such texts that are the same are a case, and not one document
+            unnamed[item.id] = copies = unnamed[item.id] + 1
+            item = replace(item, id=f"{item.id}-{copies}") if copies > 1 else item
+        if by_id.setdefault(item.id, item).digest != item.digest:
             raise InputError(f"the id {item.id!r} is given to two different texts")
-        else:
-            progress(item.id)
+        progress(item.id)
     members = [options.with_metadata(by_id[name]) for name in sorted(by_id)]
     options.metadata.warn_unused()
     if author_from:

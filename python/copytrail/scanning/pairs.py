@@ -54,7 +54,8 @@ class Pairing:
         for member in members:
             self._by_digest[member.digest].append(node := _Node(member.digest, member.id))
             self._authors[node] = authors(member.meta)
-        self.same_author = self.left_out = self.moved = 0
+        self.same_author = self.left_out = 0
+        self.moved: set[str] = set()
 
     def ranked(self, min_similarity: float) -> tuple[tuple[Pair, ...], tuple[Cluster, ...]]:
         links = [link for link in (*self._within(), *self._archived()) if self._counts(link)]
@@ -111,7 +112,7 @@ class Pairing:
             left = (e for e in gone if e.digest == member.digest and (e.id, e.digest) not in own)
             if (member.id, member.digest) not in present and (origin := moved_from(member, left)):
                 own.add((origin.id, origin.digest))
-                self.moved += 1
+                self.moved.add(member.id)
         return own
 
     def _counts(self, link: _Link) -> bool:

@@ -14,6 +14,9 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 # In half points.
 _SMALLEST_LEGIBLE = 8
 _NEARLY_WHITE = 0xF0
+# So little text beside so many bytes of pictures suggests photographed pages.
+_FEW_CHARACTERS = 600
+_LARGE_PICTURES = 20_000
 
 Look = dict[str, str]
 
@@ -33,6 +36,9 @@ def extract(data: bytes) -> Extracted:
         if part is not None:
             reader.visit(part, surroundings)
     result = reader.result()
+    pictures = sum(part.file_size for part in package.infolist() if "/media/" in part.filename)
+    if len(result.text) < _FEW_CHARACTERS and pictures > _LARGE_PICTURES:
+        result.notes.append("Not checked: its pictures. It has little text, and they may be pages.")
     if body.find(".//altChunk") is not None:
         result.notes.append(
             "Not checked: a part embedded in another format. Save it again in Word."

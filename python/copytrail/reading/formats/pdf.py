@@ -14,8 +14,8 @@ _LINE_END_HYPHEN = re.compile("[\x02\ufffe](?:\r?\n)?")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
 _EDGE_LINES = 3
 _LONGEST_HEADER = 150
-# A scanner's stamp has fewer characters than this.
-_STAMP = 60
+# A scanner's stamp, or a typed name and course, has fewer characters than this.
+_STAMP = 300
 
 
 def extract(data: bytes) -> Extracted:
@@ -28,13 +28,17 @@ def extract(data: bytes) -> Extracted:
     with pdf:
         read = [_read_page(pdf, number) for number in range(len(pdf))]
     pages = _without_running_lines([lines for lines, _ in read])
-    garbled = [number for number, (_, is_garbled) in enumerate(read, 1) if is_garbled]
-    empty = [number for number, lines in enumerate(pages, 1) if not lines]
+    garbled = [number for number, (_, state) in enumerate(read, 1) if state == "garbled"]
+    empty = [
+        number
+        for number, lines in enumerate(pages, 1)
+        if not lines or read[number - 1][1] == "image"
+    ]
     if len(empty) == len(pages):
         raise UnreadableError("has no text layer: it is a scan or only images; run OCR on it first")
     if 2 * len(garbled) > len(pages) - len(empty):
         raise UnreadableError("has a garbled text layer; run OCR on it, or export it again")
-    problems = {"no text (blank or scanned)": empty, "a garbled text layer": garbled}
+    problems = {"little or no text (blank or scanned)": empty, "a garbled text layer": garbled}
     notes = [
         f"Not checked, with {problem}: {_page_list(numbers)} of {len(pages)}."
         for problem, numbers in problems.items()
@@ -46,8 +50,8 @@ def extract(data: bytes) -> Extracted:
     return Extracted("".join(texts), [0, *accumulate(map(len, texts[:-1]))], notes=notes)
 
 
-def _read_page(pdf: pdfium.PdfDocument, number: int) -> tuple[list[str], bool]:
-    """A page's lines, and whether they are garbled. Text outside the page is left out."""
+def _read_page(pdf: pdfium.PdfDocument, number: int) -> tuple[list[str], str]:
+    """A page's lines, and `image`, `garbled` or `text`. Text outside the page is left out."""
     try:
         page = pdf[number]
         layer = page.get_textpage()
@@ -58,14 +62,17 @@ def _read_page(pdf: pdfium.PdfDocument, number: int) -> tuple[list[str], bool]:
     if len("".join(bounded.split())) < 0.9 * len("".join(text.split())):
         text = bounded
     text = _LINE_END_HYPHEN.sub("-\n", text)
-    if len(text) < _STAMP and _is_mostly_image(page):
-        text = ""
-    garbled = _is_garbled(text, layer)
+    is_image = len(text) < _STAMP and _is_mostly_image(page)
+    state = "image" if is_image else "garbled" if _is_garbled(text, layer) else "text"
     page.close()
-    return [line.strip() for line in text.splitlines() if line.strip()], garbled
+    return [line.strip() for line in text.splitlines() if line.strip()], state
 
 
 def _is_mostly_image(page: pdfium.PdfPage) -> bool:
+    """And not one that OCR has read, which leaves its text there to be found but not seen."""
+    texts = page.get_objects([raw.FPDF_PAGEOBJ_TEXT])
+    if raw.FPDF_TEXTRENDERMODE_INVISIBLE in map(raw.FPDFTextObj_GetTextRenderMode, texts):
+        return False
     width, height = page.get_size()
     bounds = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     return bool(2 * sum((b[2] - b[0]) * (b[3] - b[1]) for b in bounds) > width * height)
@@ -85,23 +92,25 @@ def _is_garbled(text: str, layer: pdfium.PdfTextPage) -> bool:
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
     """Drops the headers, footers and page numbers that would interrupt a passage."""
 
-    def pattern(line: str) -> str:
-        return re.sub(r"\d+", "#", line)
+    def patterns(line: str, page: int) -> set[str]:
+        """What recurs if the line is constant, or if one of its numbers counts the pages."""
+        numbers = re.finditer(r"(?<!\d)\d{1,6}(?!\d)", line)
+        counting = (f"{line[: n.start()]}\0{int(n[0]) - page}\0{line[n.end() :]}" for n in numbers)
+        return {line, *counting} if len(line) <= _LONGEST_HEADER else set()
 
-    def edges(lines: list[str]) -> set[str]:
+    counts: Counter[str] = Counter()
+    for page, lines in enumerate(pages):
         outer = lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]
-        return {pattern(line) for line in outer if len(line) <= _LONGEST_HEADER}
-
+        counts.update({found for line in outer for found in patterns(line, page)})
     # A third, since odd and even pages may have different headers and the first has none.
-    counts = Counter(found for lines in pages for found in edges(lines))
     running = {found for found, count in counts.items() if count >= max(2, len(pages) / 3)}
 
-    def peel(lines: list[str]) -> list[str]:
-        outer = [pattern(line) in running for line in lines[:_EDGE_LINES]]
+    def peel(lines: list[str], page: int) -> list[str]:
+        outer = [bool(patterns(line, page) & running) for line in lines[:_EDGE_LINES]]
         return lines[[*outer, False].index(False) :]
 
-    peeled = [peel(peel(lines)[::-1])[::-1] for lines in pages]
-    # Short pages that repeat each other are content. A stamp on a scan went when it was read.
+    peeled = [peel(peel(lines, page)[::-1], page)[::-1] for page, lines in enumerate(pages)]
+    # Short pages that repeat each other are content.
     return peeled if any(peeled) else pages
 
 

@@ -1,5 +1,6 @@
 """Passages and sentences side by side, within a page's budget."""
 
+import re
 from dataclasses import dataclass
 
 from copytrail.report import Passage, SentencePair
@@ -8,6 +9,7 @@ from copytrail.views.marking import Stretches, beginning, marked
 
 # The markup around an excerpt, and around each marked stretch in it.
 _OVERHEAD, _PER_TILE = 500, 30
+_PARAGRAPH_END = re.compile(r"\n\s*(?![a-z\s])")
 
 
 @dataclass
@@ -30,8 +32,8 @@ class Excerpt:
     shortened: bool = False
 
 
-def passage_excerpt(passage: Passage, budget: Budget) -> Excerpt | None:
-    """Of the source it holds the pieces alone, and never the gaps between them."""
+def passage_excerpt(passage: Passage, budget: Budget, anonymise: bool) -> Excerpt | None:
+    """Of the source it holds the pieces alone. Context can name people, so `anonymise` drops it."""
     size = sum(p.end - p.start + p.source_end - p.source_start for p in passage.pieces)
     shortened = not budget.take(
         size + _OVERHEAD * len(passage.pieces) + _PER_TILE * len(passage.tiles)
@@ -39,7 +41,7 @@ def passage_excerpt(passage: Passage, budget: Budget) -> Excerpt | None:
     if shortened and not budget.take(10 * _OVERHEAD):
         return None
     rows = [
-        (*marked(passage, piece), context)
+        (*marked(passage, piece), ("", "") if anonymise else _same_paragraph(*context))
         for piece, context in zip(
             passage.pieces[: 1 if shortened else None], passage.context, strict=False
         )
@@ -59,3 +61,8 @@ def sentence_excerpt(pair: SentencePair, budget: Budget) -> Excerpt | None:
     return Excerpt(
         sentence_facts(pair), [([(pair.text, False)], [(pair.source_text, False)], ("", ""))]
     )
+
+
+def _same_paragraph(before: str, after: str) -> tuple[str, str]:
+    """The line above an essay's first sentence is usually its writer's name."""
+    return _PARAGRAPH_END.split(before)[-1], _PARAGRAPH_END.split(after)[0]

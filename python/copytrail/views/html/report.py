@@ -56,7 +56,7 @@ def document_view(
         shown = f"Source {number}" if anonymise else names[source.id]
         sources.append((number, shown, source_labels(source), source))
         for passage in source.passages:
-            excerpts.append((number, shown, excerpt := passage_excerpt(passage, budget)))
+            excerpts.append((number, shown, excerpt := passage_excerpt(passage, budget, anonymise)))
             omitted += excerpt is None
             for piece in passage.pieces:
                 for segment in segments.within(piece.start, piece.end):

@@ -29,7 +29,7 @@ def scan_view(scan: "Scan", anonymise: bool, budget: Budget) -> dict[str, Any]:
     # One huge cluster must not push the others off the page, so each cluster's best come first.
     turn = {id(pair): n for pairs in by_cluster.values() for n, pair in enumerate(pairs)}
     chosen = sorted(scan.pairs, key=lambda pair: turn[id(pair)])[:_MOST_PAIRS]
-    views = {id(pair): _pair_view(pair, names, budget) for pair in chosen}
+    views = {id(pair): _pair_view(pair, names, budget, anonymise) for pair in chosen}
     pairs = [views[id(pair)] for pair in scan.pairs if id(pair) in views]
     remarks = [
         (names[report.document], heading, line)
@@ -49,8 +49,10 @@ def scan_view(scan: "Scan", anonymise: bool, budget: Budget) -> dict[str, Any]:
     }
 
 
-def _pair_view(pair: "Pair", names: dict[str, str], budget: Budget) -> dict[str, Any]:
-    excerpts = [passage_excerpt(passage, budget) for passage in pair.passages]
+def _pair_view(
+    pair: "Pair", names: dict[str, str], budget: Budget, anonymise: bool
+) -> dict[str, Any]:
+    excerpts = [passage_excerpt(passage, budget, anonymise) for passage in pair.passages]
     excerpts += [sentence_excerpt(sentences, budget) for sentences in pair.sentences or ()]
     version = f", earlier version {pair.earlier_version}" * bool(pair.earlier_version)
     return {
