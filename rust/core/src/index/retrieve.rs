@@ -31,6 +31,11 @@ const RECENT: u32 = 100;
 const REPEAT_SHARE: f32 = 0.2;
 const FLOOR: f32 = 1.0 / 3.0;
 const FLOOR_IN_A_ROW: f32 = 0.5;
+/// Near hits that are in about equally many blocks are in the same blocks: a passage that many share.
+/// Such a hit has this floor, if there are at least this many and they differ by one in this many.
+const FLOOR_IF_SHARED: f32 = 0.8;
+const MANY_BLOCKS: u32 = 20;
+const EQUAL_ONE_IN: u32 = 16;
 /// What a block loses for each fingerprint of the query since its last hit.
 const DECAY: f32 = 0.3;
 /// Hits are credited to stretches of the query this many words long.
@@ -120,12 +125,18 @@ struct Running {
     score: f32,
     /// The number of the query fingerprint after the last hit.
     next: u32,
+    /// How many blocks hold the last hit's fingerprint.
+    holding: u32,
 }
 
 fn needed_share(fingerprints: usize, blocks: usize) -> f32 {
     let (small, large) = SMALL_TO_LARGE;
     let size = (fingerprints as f32 * blocks as f32 / small).ln() / (large / small).ln();
     NEEDED_IF_SMALL + size.clamp(0.0, 1.0) * (NEEDED - NEEDED_IF_SMALL)
+}
+
+fn is_shared(last: u32, holding: u32) -> bool {
+    holding >= MANY_BLOCKS && EQUAL_ONE_IN * last.abs_diff(holding) <= holding
 }
 
 pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> {
@@ -150,7 +161,8 @@ pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> 
             last_use[place as usize].replace(number).is_some_and(|last| number - last <= RECENT);
         let share =
             if print.light { 0.5 } else { 1.0 } * if is_repeat { REPEAT_SHARE } else { 1.0 };
-        let [alone, in_a_row] = [FLOOR, FLOOR_IN_A_ROW].map(|low| rarity.max(low * full) * share);
+        let [alone, in_a_row, shared] =
+            [FLOOR, FLOOR_IN_A_ROW, FLOOR_IF_SHARED].map(|low| rarity.max(low * full) * share);
         let region = print.position / REGION_WORDS;
         if hits.last().is_some_and(|last: &Hit| last.region != region) {
             sum_by_block(&mut hits, region_start);
@@ -158,9 +170,13 @@ pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> 
         }
         segment.read(segment.field_of(print.value), term, &mut cursor, |block| {
             let state = &mut running[block as usize];
-            let gain = if state.next == number { in_a_row } else { alone };
             let faded = state.score - DECAY * (number + 1 - state.next) as f32;
-            *state = Running { score: faded.max(0.0) + gain, next: number + 1 };
+            let gain = match state.next == number {
+                _ if faded > 0.0 && is_shared(state.holding, holding) => shared,
+                true => in_a_row,
+                false => alone,
+            };
+            *state = Running { score: faded.max(0.0) + gain, next: number + 1, holding };
             if state.score >= needed {
                 hits.push(Hit { block, region, gain });
             }
@@ -192,7 +208,9 @@ mod tests {
         let mut text = |length| -> String {
             (0..length).map(|_| format!("{:04}x ", random.usize(..90))).collect()
         };
-        let texts: Vec<String> = (0..300).map(|_| text(150)).collect();
+        let common = text(12);
+        let texts: Vec<String> =
+            (0..300).map(|n| text(150) + if n % 4 == 0 { &common } else { "" }).collect();
         let store = Store::in_memory().unwrap();
         let mut writer = store.writer().unwrap();
         let documents =
@@ -204,19 +222,23 @@ mod tests {
             .map(|text| fingerprints(&words(text)).iter().map(|print| print.value).collect())
             .collect();
 
-        let suspect = Suspect::new(Analysed::new(text(300) + &texts[5][..120]), &[]);
+        let suspect = Suspect::new(Analysed::new(text(300) + &common + &texts[5][..120]), &[]);
         let (full, prints) = (1300f32.ln(), fingerprints(&suspect.analysed.words));
         let mut expected = BTreeSet::new();
         for (block, values) in held.iter().enumerate() {
-            let (mut score, mut hit_last) = (0.0f32, false);
+            let (mut score, mut hit_last, mut last_holding) = (0.0f32, false, 0);
             for (number, print) in prints.iter().enumerate() {
                 let recent = &prints[number.saturating_sub(RECENT as usize)..number];
                 let is_repeat = recent.iter().any(|other| other.value == print.value);
                 score = (score - DECAY).max(0.0);
-                let floor = full * if hit_last { FLOOR_IN_A_ROW } else { FLOOR };
+                let mut floor = full * if hit_last { FLOOR_IN_A_ROW } else { FLOOR };
                 hit_last = values.contains(&print.value);
                 if hit_last {
                     let holding = held.iter().filter(|other| other.contains(&print.value)).count();
+                    if score > 0.0 && is_shared(last_holding, holding as u32) {
+                        floor = full * FLOOR_IF_SHARED;
+                    }
+                    last_holding = holding as u32;
                     let gain = (full - (holding as f32).ln()).max(floor);
                     score += gain * if is_repeat { REPEAT_SHARE } else { 1.0 };
                     if score >= needed_share(prints.len(), 300) * full {
