@@ -256,3 +256,21 @@ def test_an_export_replaces_only_an_export(archive, write, tmp_path):
         archive.export(tmp_path / "backup.jsonl.gz")
     with pytest.raises(copytrail.InputError, match="left as it is"):
         archive.export(write("essay.txt", Q))
+
+
+def test_a_failed_writer_gives_its_room_back(archive, monkeypatch):
+    monkeypatch.setattr(batches, "_BATCH_DOCUMENTS", 1)
+    before = archive.info().bytes
+    with pytest.raises(ZeroDivisionError):
+        archive.add(Document(prose(20_000, 1)), progress=lambda _: 1 / 0)
+    assert archive.info().bytes < before + 1000
+
+
+def test_a_damaged_list_of_segments_costs_no_file(archive):
+    archive.add(Document(P))
+    [store] = archive.path.glob("*/*.store")
+    meta = store.with_name("meta.json")
+    meta.write_text(meta.read_text().replace(store.name[:8], "00000000"))
+    with pytest.raises(ArchiveDamagedError):
+        archive.add(Document(Q))
+    assert store.exists()

@@ -26,7 +26,7 @@ def evaluate(
     format: FormatOption = Format.text,
     threads: Threads = None,
 ) -> None:
-    """Measure recall, precision, granularity and plagdet on a PAN corpus.
+    """Score the aligner on a PAN corpus, by plagdet and its parts.
 
     \b
     Example:

@@ -1,5 +1,5 @@
 use tantivy::TantivyError;
-use tantivy::directory::error::{OpenDirectoryError, OpenReadError};
+use tantivy::directory::error::{OpenDirectoryError, OpenReadError, OpenWriteError};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -37,6 +37,10 @@ impl From<TantivyError> for Error {
     fn from(error: TantivyError) -> Self {
         match error {
             TantivyError::LockFailure(..) => Error::Locked,
+            TantivyError::IoError(cause)
+            | TantivyError::OpenWriteError(OpenWriteError::IoError { io_error: cause, .. }) => {
+                Error::Storage(cause.to_string())
+            }
             TantivyError::DataCorruption(_)
             | TantivyError::DeserializeError(_)
             | TantivyError::OpenDirectoryError(OpenDirectoryError::DoesNotExist(_))

@@ -13,7 +13,7 @@ use super::folder::OnDisk;
 use super::integrity;
 use super::schema::{TAGS, key_tag};
 use super::segment_builder::SegmentBuilder;
-use super::stored::Stored;
+use super::stored::{Records, Stored};
 use crate::{Error, Result, interrupt};
 
 /// Each segment costs every lookup a little, and each merge rewrites its segments.
@@ -37,7 +37,10 @@ impl Writer {
         let tantivy = index.writer_with_options(options)?;
         tantivy.set_merge_policy(Box::new(NoMergePolicy));
         let must_erase = index.load_metas()?.payload.is_some_and(|payload| !payload.is_empty());
-        Ok(Self { building: None, tantivy, must_erase, on_disk })
+        let writer = Self { building: None, tantivy, must_erase, on_disk };
+        // What a killed writer left may be the very reason that the disk is full.
+        let _ = writer.keep_only_committed_files();
+        Ok(writer)
     }
 
     pub fn add(&mut self, documents: &[NewDocument]) -> Result<()> {
@@ -126,8 +129,16 @@ impl Writer {
 
     fn remove_unused_files(&mut self) -> Result<()> {
         self.tantivy.garbage_collect_files().wait()?;
+        self.keep_only_committed_files()
+    }
+
+    fn keep_only_committed_files(&self) -> Result<()> {
         let Some(on_disk) = &self.on_disk else { return Ok(()) };
         on_disk.share_metadata();
+        // If the list of segments is damaged, the files that it fails to name are the real ones.
+        for segment in self.tantivy.index().searchable_segments()? {
+            Records::open(&segment)?;
+        }
         on_disk.keep_only(&self.segments()?)
     }
 
@@ -136,5 +147,12 @@ impl Writer {
             self.tantivy.add_segment(segment.finish()?)?;
         }
         Ok(())
+    }
+}
+
+impl Drop for Writer {
+    /// Gives back the room that uncommitted work took.
+    fn drop(&mut self) {
+        let _ = self.keep_only_committed_files();
     }
 }
