@@ -91,6 +91,7 @@ def test_any_history_agrees_with_a_dictionary(tmp_path, filler, shards):
     ],
     ids=["kills", "full disk", "flipped bytes", "readers and writer"],
 )
+@pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks need Linux")
 def test_the_short_form_of_the_bench(trial):
     assert [row for row in trial() if not row.met] == []
 

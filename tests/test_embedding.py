@@ -67,7 +67,8 @@ def test_an_archive_pickles_as_its_location(filled):
 def test_ctrl_c_stops_a_long_native_call(call):
     """Left alone, either call would run for many minutes."""
     script = f"""
-        import random, threading
+        import random, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         from copytrail import measures
         text = " ".join(random.choices("abcdefgh", k=200_000))
         threading.Timer(1, print, ["working"], {{"flush": True}}).start()
