@@ -1,7 +1,6 @@
 """`check` and `compare`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Annotated
 
 import typer
@@ -9,14 +8,14 @@ import typer
 import copytrail
 from copytrail import Failure, InputError, ReadError, Report
 from copytrail.checking.options import Keywords
-from copytrail.cli.groups import fairness_options, measure_options, with_options
+from copytrail.cli.groups import (
+    Output,
+    fairness_options,
+    measure_options,
+    output_options,
+    with_options,
+)
 from copytrail.cli.options import (
-    Anonymise,
-    FailAbove,
-    Format,
-    FormatOption,
-    Full,
-    HtmlFile,
     Paths,
     Scheduler,
     Threads,
@@ -36,31 +35,12 @@ Author = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class _Output:
-    format: Format
-    html: str | None
-    anonymise: bool
-    full: bool
-    fail_above: float | None
-
-
-def _output_options(
-    format: FormatOption = Format.text,
-    html: HtmlFile = None,
-    anonymise: Anonymise = False,
-    full: Full = False,
-    fail_above: FailAbove = None,
-) -> _Output:
-    return _Output(format, html, anonymise, full, fail_above)
-
-
-@with_options(output=_output_options, rules=fairness_options, scoring=measure_options)
+@with_options(output=output_options, rules=fairness_options, scoring=measure_options)
 def check(
     paths: Paths,
     against: Against,
     *,
-    output: _Output,
+    output: Output,
     author: Author = None,
     rules: Keywords,
     scoring: Keywords,
@@ -84,12 +64,12 @@ def check(
         )
 
 
-@with_options(output=_output_options, rules=fairness_options, scoring=measure_options)
+@with_options(output=output_options, rules=fairness_options, scoring=measure_options)
 def compare(
     suspect: Annotated[str, typer.Argument(metavar="SUSPECT", help="The document in question.")],
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="What it may be taken from.")],
     *,
-    output: _Output,
+    output: Output,
     author: Author = None,
     rules: Keywords,
     scoring: Keywords,
@@ -111,7 +91,7 @@ def compare(
         _show(run, [report], output)
 
 
-def _show(run: Run, reports: Iterable[Report | Failure], output: _Output) -> None:
+def _show(run: Run, reports: Iterable[Report | Failure], output: Output) -> None:
     printer, advance = ReportPrinter(output.format, output.full), run.progress("Checking")
     checked, for_page = 0, []
     for report in reports:

@@ -2,13 +2,24 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
 from typing import Annotated, Any
 
 import typer
 
 from copytrail.checking.options import Keywords
-from copytrail.cli.options import Language, MetadataFile, ProfileFile
+from copytrail.cli.options import (
+    Anonymise,
+    FailAbove,
+    Format,
+    FormatOption,
+    Full,
+    HtmlFile,
+    Language,
+    MetadataFile,
+    ProfileFile,
+)
 
 Command = Callable[..., None]
 
@@ -37,6 +48,25 @@ def with_options(**groups: Callable[..., Any]) -> Callable[[Command], Command]:
         return call
 
     return decorate
+
+
+@dataclass(frozen=True)
+class Output:
+    format: Format
+    html: str | None
+    anonymise: bool
+    full: bool
+    fail_above: float | None
+
+
+def output_options(
+    format: FormatOption = Format.text,
+    html: HtmlFile = None,
+    anonymise: Anonymise = False,
+    full: Full = False,
+    fail_above: FailAbove = None,
+) -> Output:
+    return Output(format, html, anonymise, full, fail_above)
 
 
 def measure_options(

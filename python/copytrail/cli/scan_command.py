@@ -9,14 +9,15 @@ import typer
 
 import copytrail
 from copytrail.checking.options import Keywords
-from copytrail.cli.groups import fairness_options, measure_options, with_options
+from copytrail.cli.groups import (
+    Output,
+    fairness_options,
+    measure_options,
+    output_options,
+    with_options,
+)
 from copytrail.cli.options import (
-    Anonymise,
-    FailAbove,
     Format,
-    FormatOption,
-    Full,
-    HtmlFile,
     Paths,
     Threads,
     require_share,
@@ -35,7 +36,7 @@ class AuthorSource(StrEnum):
     folder = "folder"
 
 
-@with_options(rules=fairness_options, scoring=measure_options)
+@with_options(output=output_options, rules=fairness_options, scoring=measure_options)
 def scan(
     paths: Paths,
     against: Annotated[
@@ -50,13 +51,9 @@ def scan(
         float,
         typer.Option(metavar="SHARE", callback=require_share, help="Leave out less similar pairs."),
     ] = 0.0,
-    format: FormatOption = Format.text,
-    html: HtmlFile = None,
-    anonymise: Anonymise = False,
-    full: Full = False,
-    fail_above: FailAbove = None,
-    threads: Threads = None,
     *,
+    output: Output,
+    threads: Threads = None,
     rules: Keywords,
     scoring: Keywords,
 ) -> None:
@@ -67,7 +64,7 @@ def scan(
       copytrail scan essays/ --against last-year --template prompt.docx --html class.html
     """
     with running(threads) as run:
-        require_page_file(html, anonymise)
+        require_page_file(output.html, output.anonymise)
         result = copytrail.scan(
             paths,
             against or (),
@@ -77,21 +74,21 @@ def scan(
             **(rules | scoring),
         )
         run.clear()
-        if html:
+        if output.html:
             save_text(
-                html,
+                output.html,
                 "page",
-                [replace(result, failed=tuple(run.unused)).to_html(anonymise=anonymise)],
+                [replace(result, failed=tuple(run.unused)).to_html(anonymise=output.anonymise)],
             )
-        if format is Format.text:
-            print_scan(Screen(), result, full)
+        if output.format is Format.text:
+            print_scan(Screen(), result, output.full)
         else:
-            _write_pairs(result, format)
+            _write_pairs(result, output.format)
             # A line is one pair, so what concerns the set goes with the messages.
             for line in _messages(result):
                 run.say(f"note: {line}")
-        if fail_above is not None:
-            run.reached_limit = any(pair.similarity >= fail_above for pair in result.pairs)
+        if output.fail_above is not None:
+            run.reached_limit = any(pair.similarity >= output.fail_above for pair in result.pairs)
 
 
 def _write_pairs(result: Scan, format: Format) -> None:

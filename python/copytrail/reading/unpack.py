@@ -75,9 +75,10 @@ def _inside_zip(path: Path) -> Iterator[Item]:
 
 def _passes_over(name: str, start: bytes) -> bool:
     """It is named, since anyone can begin an essay as a report begins."""
-    if is_own_report(start):
+    is_report = is_own_report(start)
+    if is_report:
         warn_skipped(name, "left out, since it is a copytrail report")
-    return is_own_report(start)
+    return is_report
 
 
 def _unless_export(name: str, items: Iterator[Item]) -> Iterator[Item]:
