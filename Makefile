@@ -18,8 +18,11 @@ lint: build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo --no-cache
 	cargo fmt --all --check
 	cargo clippy --release --locked --workspace --all-targets -- -D warnings
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --release --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 
 # Rewrites the tables in docs/benchmarks.md. PARTS names some of them; the default is all.
 bench:

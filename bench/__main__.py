@@ -28,6 +28,7 @@ PARTS = {
     "reference": "papers.reference_figures",
     "framework": "papers.framework",
     "synonyms": "papers.synonyms",
+    "faults": "faults.every_step",
     "durability": "durability.kills durability.full_disk durability.flipped_bytes "
     "durability.readers_and_writer durability.interruptions",
     "shards": "scale.shards",
@@ -52,7 +53,9 @@ def _machine() -> str:
 def _table(rows: list[Row]) -> str:
     has_targets = any(row.target for row in rows)
     cells = [["", "measured", "target"], ["---"] * 3]
-    cells += [[row.what, row.measured, row.target + ", **missed**" * (not row.met)] for row in rows]
+    cells += [
+        [row.what, row.measured, row.target + ("" if row.met else ", **missed**")] for row in rows
+    ]
     return "".join(f"| {' | '.join(line[: 2 + has_targets])} |\n" for line in cells)
 
 

@@ -87,7 +87,7 @@ def _every_matching_pair(documents: list[Document]) -> set[frozenset[str]]:
         frozenset((a.id, b.id))
         for a in documents
         for b, found in zip(
-            documents, _native.align_texts(_native.Suspect(a.text, []), texts), strict=True
+            documents, _native.align_texts(_native.Suspect(a.text), texts), strict=True
         )
         if found and a is not b
     }
@@ -96,6 +96,9 @@ def _every_matching_pair(documents: list[Document]) -> set[frozenset[str]]:
 def _screened(documents: list[Document]) -> int:
     archive = copytrail.Archive.in_memory()
     archive.add(documents)
-    suspects = (_native.Suspect(document.text, []) for document in documents)
+    suspects = (_native.Suspect(document.text) for document in documents)
     snapshots = archive._shards.snapshots()
-    return sum(len(_native.candidates(suspect, snapshots, False, False)[0]) for suspect in suspects)
+    return sum(
+        len(_native.retrieve(suspect, snapshots, all_if_small=False, screen=False).candidates)
+        for suspect in suspects
+    )

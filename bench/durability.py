@@ -21,8 +21,8 @@ _INDEXER = """
 import signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from copytrail import Archive
-from copytrail.archive import batches
-batches.COMMIT_SECONDS = 0.02
+from copytrail.store import transaction
+transaction.COMMIT_SECONDS = 0.02
 print(flush=True)
 archive = Archive.create(sys.argv[2], shards=int(sys.argv[3]), exist_ok=True)
 if sys.argv[4] == "rebuild":

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from copytrail import Archive
-from copytrail.cluster import connect
+from copytrail.distributed.client import connect
 
 from bench import corpora
 from bench.results import Row

@@ -24,7 +24,7 @@ def _changed(text: str, other: str, rng: random.Random) -> str:
     """Replaces a tenth of the words by words of another text."""
 
     def words(of: str) -> list[tuple[int, int]]:
-        suspect = _native.Suspect(of, [])
+        suspect = _native.Suspect(of)
         return suspect.spans_of([(n, n + 1) for n in range(suspect.words)])
 
     spans, substitutes = words(text), words(other)

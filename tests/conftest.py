@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from copytrail import Archive, Document
+from copytrail.distributed.client import connect
+from copytrail.system.notices import collected
 from texts import prose
 
 
@@ -40,6 +42,19 @@ def archive(tmp_path):
 def filler():
     """Enough documents that an archive with them is searched, and not aligned in full."""
     return [Document(prose(80, f"filler {n}"), f"filler-{n}") for n in range(300)]
+
+
+@pytest.fixture(scope="module")
+def client():
+    pytest.importorskip("dask")
+    with connect("local", workers=2) as started:
+        yield started
+
+
+@pytest.fixture
+def notices():
+    with collected() as found:
+        yield found
 
 
 @pytest.fixture

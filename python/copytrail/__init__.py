@@ -1,44 +1,43 @@
 """Find the passages of a document that were taken from other documents."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from copytrail._native import VERSION as __version__
-
-if TYPE_CHECKING:
-    from copytrail import measures
-    from copytrail.archive import AddResult, Archive, ArchiveInfo, Entry
-    from copytrail.checking.entry_points import check, check_many, compare, compare_sentences
-    from copytrail.document import Document
-    from copytrail.errors import (
-        ArchiveBusyError,
-        ArchiveDamagedError,
-        ArchiveError,
-        ClusterError,
-        CopytrailError,
-        InputError,
-        InternalError,
-        MissingDependencyError,
-        ReadError,
-        SkippedFileWarning,
-    )
-    from copytrail.evaluation import evaluate
-    from copytrail.profile import Profile
-    from copytrail.reading import read, read_many
-    from copytrail.report import (
-        Failure,
-        Flag,
-        LeftOut,
-        Passage,
-        Report,
-        SentencePair,
-        SetAside,
-        Source,
-        Span,
-    )
-    from copytrail.scanning import Cluster, LikelyTemplate, Pair, Scan, scan
-    from copytrail.threads import set_threads
-    from copytrail.tuning import tune
+from copytrail import measures
+from copytrail.api.archive import Archive, ArchiveInfo
+from copytrail.api.checks import check, check_many, compare, compare_sentences, scan
+from copytrail.engine.indexing import AddResult
+from copytrail.errors import (
+    ArchiveBusyError,
+    ArchiveDamagedError,
+    ArchiveError,
+    ClusterError,
+    CopytrailError,
+    ErasurePendingWarning,
+    InputError,
+    InternalError,
+    MissingDependencyError,
+    ReadError,
+    SkippedFileWarning,
+)
+from copytrail.evaluation import evaluate
+from copytrail.measures.profile import Profile
+from copytrail.model import VERSION as __version__
+from copytrail.model.document import Document
+from copytrail.model.header import Entry
+from copytrail.model.notice import Notice
+from copytrail.model.report import (
+    Failure,
+    Flag,
+    LeftOut,
+    Passage,
+    Report,
+    SentencePair,
+    SetAside,
+    Source,
+    Span,
+)
+from copytrail.model.scan import Cluster, LikelyTemplate, Pair, Scan
+from copytrail.reading import read, read_bytes, read_many
+from copytrail.system.threads import set_threads
+from copytrail.tuning import tune
 
 __all__ = [
     "AddResult",
@@ -52,6 +51,7 @@ __all__ = [
     "CopytrailError",
     "Document",
     "Entry",
+    "ErasurePendingWarning",
     "Failure",
     "Flag",
     "InputError",
@@ -59,6 +59,7 @@ __all__ = [
     "LeftOut",
     "LikelyTemplate",
     "MissingDependencyError",
+    "Notice",
     "Pair",
     "Passage",
     "Profile",
@@ -78,29 +79,9 @@ __all__ = [
     "evaluate",
     "measures",
     "read",
+    "read_bytes",
     "read_many",
     "scan",
     "set_threads",
     "tune",
 ]
-
-# Names are imported on first use, so that a command or a parser process loads only its own part.
-# Each is looked for in these modules, lightest first.
-_HOMES = (
-    *("errors", "report", "document", "threads", "reading", "profile", "archive"),
-    *("checking.entry_points", "scanning", "evaluation", "tuning"),
-)
-
-
-def __getattr__(name: str) -> Any:
-    if name == "measures":
-        return import_module("copytrail.measures")
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := import_module(f"copytrail.{home}"), name):
-            globals()[name] = getattr(module, name)
-            return globals()[name]
-    raise AttributeError(f"module 'copytrail' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__

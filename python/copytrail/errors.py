@@ -28,6 +28,9 @@ class ReadError(CopytrailError):
 class ArchiveError(CopytrailError):
     """An archive cannot be created, opened, read or written."""
 
+    cause: str | None = None
+    """The message without the archive's path and the remedy, where those were added."""
+
 
 class ArchiveBusyError(ArchiveError):
     """Another writer held the archive for longer than we would wait."""
@@ -35,6 +38,9 @@ class ArchiveBusyError(ArchiveError):
 
 class ArchiveDamagedError(ArchiveError):
     """An archive's files are not as they were written."""
+
+    documents: tuple[str, ...] = ()
+    """From `verify`: the ids of the documents whose text is hit."""
 
 
 class ClusterError(CopytrailError):
@@ -46,6 +52,10 @@ class InternalError(CopytrailError):
 
     def __str__(self) -> str:
         return f"internal error, please report it: {super().__str__()}"
+
+
+class ErasurePendingWarning(UserWarning):
+    """Removed text is no longer found, but is still in an archive's files."""
 
 
 class SkippedFileWarning(UserWarning):

@@ -1,26 +1,30 @@
 """The list of commands."""
 
-from collections.abc import Sequence
-from importlib import import_module
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from copytrail import __version__
+from copytrail.cli.archive_commands import index, info, list_entries
+from copytrail.cli.check_commands import check, compare
+from copytrail.cli.evaluate_command import evaluate
+from copytrail.cli.scan_command import scan
+from copytrail.cli.tune_command import tune
+from copytrail.cli.upkeep_commands import export, rebuild, remove, verify
 
-_COMMANDS = {
-    "check": ("check_commands", "check"),
-    "compare": ("check_commands", "compare"),
-    "scan": ("scan_command", "scan"),
-    "index": ("archive_commands", "index"),
-    "info": ("archive_commands", "info"),
-    "list": ("archive_commands", "list_entries"),
-    "remove": ("upkeep_commands", "remove"),
-    "verify": ("upkeep_commands", "verify"),
-    "export": ("upkeep_commands", "export"),
-    "rebuild": ("upkeep_commands", "rebuild"),
-    "tune": ("tune_command", "tune"),
-    "evaluate": ("evaluate_command", "evaluate"),
+_COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
+    "Checking": {"check": check, "scan": scan, "compare": compare},
+    "Archives": {
+        "index": index,
+        "info": info,
+        "list": list_entries,
+        "remove": remove,
+        "verify": verify,
+        "export": export,
+        "rebuild": rebuild,
+    },
+    "Measuring": {"tune": tune, "evaluate": evaluate},
 }
 
 
@@ -46,17 +50,16 @@ def _copytrail(
     """
 
 
-def build_app(wanted: Sequence[str] = ()) -> typer.Typer:
-    """With only the wanted commands if there are such, since loading all is slower than a check."""
+def build_app() -> typer.Typer:
     app = typer.Typer(
         callback=_copytrail,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
-        rich_markup_mode=None,
+        rich_markup_mode="rich",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in [name for name in wanted if name in _COMMANDS] or _COMMANDS:
-        module, function = _COMMANDS[name]
-        app.command(name)(getattr(import_module(f"copytrail.cli.{module}"), function))
+    for group, commands in _COMMANDS.items():
+        for name, command in commands.items():
+            app.command(name, rich_help_panel=group)(command)
     return app

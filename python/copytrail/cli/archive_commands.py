@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from copytrail import Archive, ArchiveInfo, InputError, ReadError
-from copytrail.archive.shards import WAIT_SECONDS
 from copytrail.cli.options import (
     ArchiveFolder,
     Format,
@@ -20,6 +19,7 @@ from copytrail.cli.options import (
 )
 from copytrail.cli.output import write_results
 from copytrail.cli.run import cluster_client, running
+from copytrail.store.shards import WAIT_SECONDS
 from copytrail.views.labels import counted, near_name, printable
 
 Replace = Annotated[
@@ -28,12 +28,18 @@ Replace = Annotated[
         "--replace", help="Erase a changed file's old text. Otherwise it stays as a source."
     ),
 ]
+Moved = Annotated[
+    tuple[str, str] | None,
+    typer.Option(metavar="OLD NEW", help="A file or folder has moved. Its entries follow it."),
+]
 
 
 def index(
-    paths: Paths,
+    *,
+    paths: Paths = [],  # noqa: B006 (typer only reads it)
     archive: ArchiveFolder,
     replace: Replace = False,
+    moved: Moved = None,
     metadata: MetadataFile = None,
     shards: Annotated[
         int | None, typer.Option(metavar="N", help="Split a new archive, for a cluster.")
@@ -46,16 +52,22 @@ def index(
     """Create an archive, or add new and changed files to one.
 
     \b
-    Example:
+    Examples:
       copytrail index papers/ --archive archive
+      copytrail index --moved papers/ library/papers/ --archive archive
     """
     with running(threads) as run, cluster_client(scheduler) as client:
-        if "-" not in paths and not any(map(os.path.lexists, paths)):
+        if not paths and not moved:
+            raise InputError("name the files or folders to index")
+        if paths and "-" not in paths and not any(map(os.path.lexists, paths)):
             raise ReadError(paths[0], "does not exist")
+        if moved:
+            Archive.open(archive)  # a mistyped one must not be created
         opened = Archive.create(archive, shards=shards, exist_ok=True)
         result = opened.add(
             paths,
             replace=replace,
+            moved={moved[0]: moved[1]} if moved else None,
             metadata=metadata,
             wait=wait,
             client=client,
@@ -65,12 +77,14 @@ def index(
         counts = {
             name: getattr(result, name) for name in ("added", "changed", "moved", "unchanged")
         }
-        if not any(counts.values()):
+        if not any(counts.values()) and not moved:
             raise InputError("no document could be indexed")
+        run.is_committed = True
         if format is Format.text:
             counts["not read"] = len(result.failed)
             fates = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
-            print(f"{fates}. {printable(archive)} holds {counted(len(opened), 'document')}.")
+            holds = f"{printable(archive)} holds {counted(len(opened), 'document')}"
+            print(f"{fates or 'Nothing to do'}. {holds}.")
         else:
             write_results([result], format, [*counts, "failed"])
 
@@ -96,6 +110,8 @@ def info(archive: ArchiveFolder, format: FormatOption = Format.text) -> None:
             "Format": str(about.format),
             "Analysis": ", ".join(f"{name} {value}" for name, value in about.analysis.items()),
         }
+        if about.erasure_pending:
+            lines["Erasure"] = "pending; the next `index`, `remove` or `rebuild` finishes it"
         for label, value in lines.items():
             print(f"{label:<18}{value}")
 

@@ -7,43 +7,29 @@ import typer
 
 import copytrail
 from copytrail import Failure, InputError, ReadError, Report
-from copytrail.checking.options import Keywords
-from copytrail.cli.groups import (
-    Output,
-    fairness_options,
-    measure_options,
-    output_options,
-    with_options,
-)
-from copytrail.cli.options import (
-    Paths,
-    Scheduler,
-    Threads,
-)
+from copytrail.cli.groups import Output, engine_options, output_options, with_options
+from copytrail.cli.options import Paths, Scheduler, Threads, expanded
 from copytrail.cli.output import ReportPrinter, require_page_file
 from copytrail.cli.run import Run, cluster_client, discard_output, running
-from copytrail.reading.skipped import warn_failed
-from copytrail.saving import save_text
+from copytrail.engine.options import Options
+from copytrail.system.notices import notify_unread
+from copytrail.system.saving import save_text
 
 Against = Annotated[
     list[str],
-    typer.Option(metavar="PATH", help="An archive, a folder or a file. Can be repeated."),
-]
-Author = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Who wrote it. Their other documents are credited last."),
+    typer.Option(
+        metavar="PATH", callback=expanded, help="An archive, a folder or a file. Can be repeated."
+    ),
 ]
 
 
-@with_options(output=output_options, rules=fairness_options, scoring=measure_options)
+@with_options(output=output_options, options=engine_options())
 def check(
     paths: Paths,
     against: Against,
     *,
     output: Output,
-    author: Author = None,
-    rules: Keywords,
-    scoring: Keywords,
+    options: Options,
     scheduler: Scheduler = None,
     threads: Threads = None,
 ) -> None:
@@ -55,24 +41,18 @@ def check(
     """
     with running(threads) as run, cluster_client(scheduler) as client:
         require_page_file(output.html, output.anonymise)
-        options = rules | scoring | Keywords(author=author)
         progress = run.progress("Reading sources")
-        _show(
-            run,
-            copytrail.check_many(paths, against, progress=progress, client=client, **options),
-            output,
-        )
+        reports = copytrail.check_many(paths, against, progress=progress, client=client, **options)
+        _show(run, reports, output)
 
 
-@with_options(output=output_options, rules=fairness_options, scoring=measure_options)
+@with_options(output=output_options, options=engine_options())
 def compare(
     suspect: Annotated[str, typer.Argument(metavar="SUSPECT", help="The document in question.")],
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="What it may be taken from.")],
     *,
     output: Output,
-    author: Author = None,
-    rules: Keywords,
-    scoring: Keywords,
+    options: Options,
     threads: Threads = None,
 ) -> None:
     """Compare two documents in detail.
@@ -83,7 +63,6 @@ def compare(
     """
     with running(threads) as run:
         require_page_file(output.html, output.anonymise)
-        options = rules | scoring | Keywords(author=author)
         try:
             report: Report | Failure = copytrail.compare(suspect, source, **options)
         except ReadError as error:
@@ -103,10 +82,11 @@ def _show(run: Run, reports: Iterable[Report | Failure], output: Output) -> None
                 raise
             discard_output()  # the page is still wanted
         if isinstance(report, Failure):
-            warn_failed(report)
+            notify_unread(report)
         else:
             checked += 1
-            for_page += [report] * bool(output.html)
+            if output.html:
+                for_page.append(report)
             if output.fail_above is not None and report.similarity >= output.fail_above:
                 run.reached_limit = True
         advance(report.document)

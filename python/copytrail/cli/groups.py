@@ -4,22 +4,14 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
-from copytrail.checking.options import Keywords
-from copytrail.cli.options import (
-    Anonymise,
-    FailAbove,
-    Format,
-    FormatOption,
-    Full,
-    HtmlFile,
-    Language,
-    MetadataFile,
-    ProfileFile,
-)
+from copytrail.cli.options import Anonymise, FailAbove, Format, FormatOption, Full, HtmlFile
+from copytrail.engine.options import Options, declared
+
+_PANELS = {"everyday": None, "counting": "What counts", "scores": "Exact scores"}
 
 Command = Callable[..., None]
 
@@ -60,89 +52,48 @@ class Output:
 
 
 def output_options(
-    format: FormatOption = Format.text,
     html: HtmlFile = None,
     anonymise: Anonymise = False,
+    format: FormatOption = Format.text,
     full: Full = False,
     fail_above: FailAbove = None,
 ) -> Output:
     return Output(format, html, anonymise, full, fail_above)
 
 
-def measure_options(
-    measure: Annotated[
-        list[str] | None,
+def annotation_of(name: str) -> Any:
+    """One of the engine's options, as typer takes it."""
+    option = declared()[name]
+    is_repeated = option.default == ()
+    kind = list[str] | None if is_repeated else type(option.default)
+    return Annotated[
+        str | None if option.default is None else kind,
         typer.Option(
-            metavar="NAME",
-            help="Add a whole-document score: rouge-N, lcs, skip-bigram-D, overlap-N, cosine-N or "
-            "gst-M. Can be repeated.",
+            option.flag or f"--{name.replace('_', '-')}",
+            help=f"{option.help} Can be repeated." if is_repeated else option.help,
+            metavar=option.metavar,
+            min=option.least,
+            show_default=bool(option.default),
+            rich_help_panel=_PANELS[option.group],
         ),
-    ] = None,
-    stem: Annotated[bool, typer.Option("--stem", help="Stem words for --measure.")] = False,
-    drop_stopwords: Annotated[
-        bool, typer.Option("--drop-stopwords", help="Drop stop words for --measure.")
-    ] = False,
-    sentences: Annotated[
-        bool, typer.Option("--sentences", help="List similar sentences, by six ROUGE scores.")
-    ] = False,
-    min_sentence_words: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Skip shorter sentences.")
-    ] = 5,
-    synonyms: Annotated[
-        bool, typer.Option("--synonyms", help="Match WordNet synonyms in measures and sentences.")
-    ] = False,
-    language: Language = "english",
-    segment: Annotated[
-        bool, typer.Option("--segment", help="Count Vietnamese words and not syllables.")
-    ] = False,
-    profile: ProfileFile = None,
-) -> Keywords:
-    return Keywords(
-        measures=measure or (),
-        stem=stem,
-        drop_stopwords=drop_stopwords,
-        sentences=sentences,
-        min_sentence_words=min_sentence_words,
-        synonyms=synonyms,
-        language=language,
-        segment=segment,
-        profile=profile,
-    )
+    ]
 
 
-def fairness_options(
-    template: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FILE", help="Set aside this prompt or boilerplate. Can be repeated."),
-    ] = None,
-    keep_references: Annotated[
-        bool, typer.Option("--keep-references", help="Count reference lists too.")
-    ] = False,
-    exclude_quotes: Annotated[
-        bool, typer.Option("--exclude-quotes", help="Set aside matches inside quotation marks.")
-    ] = False,
-    min_words: Annotated[
-        int,
-        typer.Option(metavar="N", min=0, show_default=False, help="Leave out shorter passages."),
-    ] = 0,
-    exclude_source: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="PATTERN",
-            help="Leave out sources such as 'drafts' or '*.pdf'. Can be repeated.",
-        ),
-    ] = None,
-    before: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Leave out sources dated after this day.")
-    ] = None,
-    metadata: MetadataFile = None,
-) -> Keywords:
-    return Keywords(
-        templates=template or (),
-        keep_references=keep_references,
-        exclude_quotes=exclude_quotes,
-        min_words=min_words,
-        exclude_sources=exclude_source or (),
-        before=before,
-        metadata=metadata,
-    )
+def engine_options(without: str = "") -> Callable[..., Options]:
+    """A group with a parameter for each of the engine's options."""
+
+    def group(**given: Any) -> Options:
+        return cast("Options", {name: value for name, value in given.items() if value is not None})
+
+    parameters = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None if option.default == () else option.default,
+            annotation=annotation_of(name),
+        )
+        for name, option in declared().items()
+        if name != without
+    ]
+    group.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return group

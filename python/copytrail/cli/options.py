@@ -1,9 +1,16 @@
 """The options that several commands share."""
 
+import glob
+import os
+import sys
 from enum import StrEnum
 from typing import Annotated
 
 import typer
+
+from copytrail.engine.options import declared
+
+_RUNNING = "Running"
 
 
 class Format(StrEnum):
@@ -18,10 +25,22 @@ def require_share(value: float | None) -> float | None:
     return value
 
 
+def expanded(paths: list[str] | None) -> list[str]:
+    """The shells of Windows leave `*.docx` to the program."""
+    if sys.platform != "win32":
+        return paths or []
+    found = ([] if os.path.lexists(path) else sorted(glob.glob(path)) for path in paths or ())  # noqa: PTH207
+    return [
+        name for path, names in zip(paths or (), found, strict=True) for name in names or [path]
+    ]
+
+
 Paths = Annotated[
     list[str],
     typer.Argument(
-        metavar="PATH...", help="Files, folders, ZIPs, JSON Lines, or - for standard input."
+        metavar="PATH...",
+        callback=expanded,
+        help="Files, folders, ZIPs, JSON Lines, or - for standard input.",
     ),
 ]
 ArchiveFolder = Annotated[
@@ -31,7 +50,10 @@ FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="json is one object a line.")
 ]
 Threads = Annotated[
-    int | None, typer.Option(metavar="N", help="How many cores to use.  [default: all]")
+    int | None,
+    typer.Option(
+        metavar="N", help="How many cores to use.", show_default="all", rich_help_panel=_RUNNING
+    ),
 ]
 FailAbove = Annotated[
     float | None,
@@ -44,30 +66,31 @@ FailAbove = Annotated[
 Full = Annotated[
     bool, typer.Option("--full", help="In the text view, show every source and passage whole.")
 ]
-Language = Annotated[
-    str, typer.Option(metavar="NAME", help="The language of the stemmer and the stop words.")
-]
-ProfileFile = Annotated[
-    str | None, typer.Option("--profile", metavar="FILE", help="Judge by what `tune` wrote.")
-]
+Language = Annotated[str, typer.Option(metavar="NAME", help=declared()["language"].help)]
 MetadataFile = Annotated[
-    str | None,
-    typer.Option(
-        "--metadata",
-        metavar="CSV",
-        help="A table with a file column, and others such as author and date.",
-    ),
+    str | None, typer.Option("--metadata", metavar="CSV", help=declared()["metadata"].help)
 ]
 HtmlFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="Also write a page that opens offline.")
 ]
 Anonymise = Annotated[
-    bool, typer.Option("--anonymise", help="On the page, give numbers in place of names.")
+    bool,
+    typer.Option("--anonymise", help="On the page, give no names and only the words that match."),
 ]
 Wait = Annotated[
-    float, typer.Option(metavar="SECONDS", min=0, help="How long to wait for another writer.")
+    float,
+    typer.Option(
+        metavar="SECONDS",
+        min=0,
+        help="How long to wait for another writer.",
+        rich_help_panel=_RUNNING,
+    ),
 ]
 Scheduler = Annotated[
     str | None,
-    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster; 'local' starts one."),
+    typer.Option(
+        metavar="ADDRESS",
+        help="Run on this Dask cluster; 'local' starts one.",
+        rich_help_panel=_RUNNING,
+    ),
 ]

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from copytrail.cli.options import Format
 from copytrail.errors import InputError
-from copytrail.report import Failure, Report, Result
-from copytrail.saving import require_writable
+from copytrail.model.report import Failure, Report
+from copytrail.model.result import Result
+from copytrail.system.saving import require_writable
 from copytrail.views.screen import Screen
 from copytrail.views.tables import REPORT_COLUMNS, CsvWriter, report_rows, write_json
 from copytrail.views.terminal import print_report

@@ -1,4 +1,4 @@
-"""One run of a command: its messages, its progress line and its exit status."""
+"""One run of a command: its messages, its progress and its exit status."""
 
 import os
 import sys
@@ -6,28 +6,36 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from copytrail import CopytrailError, Failure, SkippedFileWarning, _native, set_threads
-from copytrail.views.labels import near_name, printable
+from copytrail import CopytrailError, Failure, Notice, set_threads
+from copytrail.distributed.client import connect
+from copytrail.system.notices import sending_to
+from copytrail.system.threads import threads_in_use
+from copytrail.views.labels import near_name, one_line, printable
+
+if TYPE_CHECKING:
+    from rich.status import Status
 
 REACHED_LIMIT, NOTHING_DONE, SOME_UNREAD, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 # Quick work shows no progress at all.
 _QUIET_SECONDS = 0.4
-_REDRAW_SECONDS = 0.1
+_LABELS = {"unread": "not read", "lost": "lost", "erasure-pending": "warning"}
 
 
 class Run:
     def __init__(self) -> None:
         self.unused: list[Failure] = []
-        """The files that were unreadable or of another type, for the page."""
-        self._some_unread = False
+        """The files that were unreadable or were left out, for the page."""
         self.reached_limit = False
-        self._next_redraw = time.monotonic() + _QUIET_SECONDS
-        self._drawn = False
+        self.is_committed = False
+        """The archive has the change, so nothing that follows makes the command fail."""
+        self._some_unread = False
+        self._quiet_until = time.monotonic() + _QUIET_SECONDS
+        self._shown: Status | None = None
 
     @property
     def status(self) -> int:
@@ -35,14 +43,16 @@ class Run:
 
     def say(self, message: str) -> None:
         self.clear()
-        print(printable(message), file=sys.stderr, flush=True)
+        with suppress(OSError):  # its log may be on the very disk that is full
+            print(printable(message), file=sys.stderr, flush=True)
 
-    def skipped(self, warning: SkippedFileWarning) -> None:
-        self._some_unread |= warning.failed
-        if warning.failed or warning.cause.startswith("left out"):
-            self.unused.append(Failure(warning.document, warning.cause))
-        label = "not read" if warning.failed else "note"
-        self.say(f"{label}: {near_name(warning.document)}: {warning.cause}")
+    def notice(self, notice: Notice) -> None:
+        if notice.code in ("unread", "lost"):
+            self._some_unread = True
+        if notice.document and notice.code in ("unread", "left-out", "passed-over"):
+            self.unused.append(Failure(notice.document, notice.message))
+        about = f"{near_name(notice.document)}: " if notice.document else ""
+        self.say(f"{_LABELS.get(notice.code, 'note')}: {about}{notice.message}")
 
     def progress(self, doing: str) -> Callable[[str], None]:
         """A callback that counts documents on one line of a terminal."""
@@ -51,71 +61,70 @@ class Run:
         def advance(name: str) -> None:
             nonlocal done
             done += 1
-            if visible and time.monotonic() >= self._next_redraw:
-                self._draw(f"{doing}: {done:,} done, {os.path.basename(name)}")  # noqa: PTH119
+            if visible and time.monotonic() >= self._quiet_until:
+                self._show(f"{doing}: {done:,} done, {os.path.basename(name)}")  # noqa: PTH119
 
         return advance
 
-    def _draw(self, line: str) -> None:
-        # Wrapping is switched off for the line, so that clearing one row clears it.
-        shown = printable(line).replace("\n", " ")
-        sys.stderr.write(f"\r\x1b[K\x1b[?7l{shown}\x1b[?7h")
-        sys.stderr.flush()
-        self._drawn, self._next_redraw = True, time.monotonic() + _REDRAW_SECONDS
+    def _show(self, line: str) -> None:
+        from rich.console import Console
+        from rich.text import Text
+
+        text = Text(one_line(line), no_wrap=True, overflow="ellipsis")
+        if self._shown is None:
+            self._shown = Console(stderr=True).status(text)
+            self._shown.start()
+        self._shown.update(text)
 
     def clear(self) -> None:
-        if self._drawn:
-            sys.stderr.write("\r\x1b[K")
-            sys.stderr.flush()
-            self._drawn = False
+        shown, self._shown = self._shown, None
+        if shown is not None:
+            shown.stop()
+            self._quiet_until = time.monotonic() + _QUIET_SECONDS
 
 
 def discard_output() -> None:
-    """For when the reader of a pipe has gone. Python would otherwise complain again at exit."""
+    """For when nothing more can be written. Python would otherwise complain again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager
 def running(threads: int | None = None) -> Iterator[Run]:
-    """Turns warnings into messages, and the end of a command into its exit status."""
+    """Turns notices into messages, and the end of a command into its exit status."""
     run = Run()
-
-    def show(message: Warning | str, *_: Any, **__: Any) -> None:
-        if isinstance(message, SkippedFileWarning):
-            run.skipped(message)
-
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", SkippedFileWarning)
-            warnings.showwarning = show
+        with warnings.catch_warnings(action="ignore"), sending_to(run.notice):
             set_threads(threads)
             yield run
+            run.clear()
             sys.stdout.flush()
         status = run.status
     except BrokenPipeError:
         discard_output()
-        status = PIPE_CLOSED
+        status = run.status if run.is_committed else PIPE_CLOSED
     except KeyboardInterrupt:
         run.say("interrupted")
         with suppress(OSError):
             sys.stdout.flush()
         # A normal exit would wait for the work on other threads. What was committed is safe.
-        os._exit(INTERRUPTED)
+        os._exit(run.status if run.is_committed else INTERRUPTED)
     except Exception as error:
         if os.environ.get("COPYTRAIL_TRACEBACK"):
             raise
-        if isinstance(error, CopytrailError | OSError):
+        if run.is_committed:
+            run.say(f"note: the change is committed, but then: {error}")
+        elif isinstance(error, CopytrailError | OSError):
             run.say(f"error: {error}")
         else:
             run.say(f"error: unexpected {error!r}; COPYTRAIL_TRACEBACK=1 shows where")
-        status = NOTHING_DONE
+        status = run.status if run.is_committed else NOTHING_DONE
+        try:
+            sys.stdout.flush()
+        except OSError:
+            discard_output()
     run.clear()
     raise typer.Exit(status)
 
 
 def cluster_client(scheduler: str | None) -> AbstractContextManager[Any]:
-    if scheduler is None:
-        return nullcontext()
-    from copytrail.cluster import connect
-
-    return connect(scheduler, _native.threads())
+    return nullcontext() if scheduler is None else connect(scheduler, threads_in_use())

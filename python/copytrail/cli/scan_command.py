@@ -8,25 +8,14 @@ from typing import Annotated
 import typer
 
 import copytrail
-from copytrail.checking.options import Keywords
-from copytrail.cli.groups import (
-    Output,
-    fairness_options,
-    measure_options,
-    output_options,
-    with_options,
-)
-from copytrail.cli.options import (
-    Format,
-    Paths,
-    Threads,
-    require_share,
-)
+from copytrail.cli.groups import Output, engine_options, output_options, with_options
+from copytrail.cli.options import Format, Paths, Threads, expanded, require_share
 from copytrail.cli.output import require_page_file
 from copytrail.cli.run import running
-from copytrail.saving import save_text
-from copytrail.scanning.result import PAIR_COLUMNS, Scan, pair_row
-from copytrail.views.labels import caveats, near_name
+from copytrail.engine.options import Options
+from copytrail.model.scan import PAIR_COLUMNS, Scan, pair_row
+from copytrail.system.saving import save_text
+from copytrail.views.labels import cautions, near_name
 from copytrail.views.screen import Screen
 from copytrail.views.tables import CsvWriter, write_json
 from copytrail.views.terminal_scan import print_scan
@@ -36,12 +25,16 @@ class AuthorSource(StrEnum):
     folder = "folder"
 
 
-@with_options(output=output_options, rules=fairness_options, scoring=measure_options)
+@with_options(output=output_options, options=engine_options(without="author"))
 def scan(
     paths: Paths,
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATH", help="Also an archive, a folder or a file. Can be repeated."),
+        typer.Option(
+            metavar="PATH",
+            callback=expanded,
+            help="Also an archive, a folder or a file. Can be repeated.",
+        ),
     ] = None,
     author_from: Annotated[
         AuthorSource | None,
@@ -53,9 +46,8 @@ def scan(
     ] = 0.0,
     *,
     output: Output,
+    options: Options,
     threads: Threads = None,
-    rules: Keywords,
-    scoring: Keywords,
 ) -> None:
     """Compare a set of documents with one another.
 
@@ -71,7 +63,7 @@ def scan(
             author_from="folder" if author_from else None,
             min_similarity=min_similarity,
             progress=run.progress("Reading and comparing"),
-            **(rules | scoring),
+            **options,
         )
         run.clear()
         if output.html:
@@ -107,8 +99,7 @@ def _write_pairs(result: Scan, format: Format) -> None:
 def _messages(result: Scan) -> list[str]:
     lines = list(result.notes)
     for report in result.remarks:
-        found = (line for heading, line in caveats(report) if heading != "Set aside")
-        lines += [f"{near_name(report.document)}: {line}" for line in found]
+        lines += [f"{near_name(report.document)}: {line}" for _, line in cautions(report)]
     if result.likely_templates:
         lines.append("most of the set shares some text, likely a template; see --template")
     return lines

@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import copytrail
 from copytrail.cli.options import Format, FormatOption, Language, Threads
 from copytrail.cli.run import running
-from copytrail.saving import require_writable, save_text
+from copytrail.system.saving import require_writable, save_text
 from copytrail.views.labels import counted, one_line
 from copytrail.views.screen import Screen
 from copytrail.views.tables import CsvWriter
 
 if TYPE_CHECKING:
-    from copytrail.tuning import Confusion, Trial, Tuning
+    from copytrail.tuning.search import Trial, Tuning
+    from copytrail.tuning.thresholds import Confusion
 
 _SETTING = ["group", "measure", "stem", "drop_stopwords", "segment", "synonyms", "threshold"]
 _FIGURES = ["precision", "recall", "f"]
@@ -49,12 +51,12 @@ def tune(
     ] = None,
     unit: Annotated[
         Unit | None,
-        typer.Option(help="What the profile applies to.  [default: what the texts are]"),
+        typer.Option(help="What the profile applies to.", show_default="what the texts are"),
     ] = None,
     language: Language = "english",
     segment: Annotated[
         bool | None,
-        typer.Option(help="Also try Vietnamese words.  [default: if the vi extra is installed]"),
+        typer.Option(help="Also try Vietnamese words.", show_default="with the vi extra"),
     ] = None,
     synonyms: Annotated[bool, typer.Option("--synonyms", help="Also try synonyms.")] = False,
     top: Annotated[int, typer.Option(metavar="N", min=1, help="Rows in the text view.")] = 10,
@@ -77,14 +79,12 @@ def tune(
     Example:
       copytrail tune labels.csv --output profile.json --plots graphs
     """
-    from copytrail import tuning
-
     with running(threads) as run:
         if output:
             require_writable(output, "profile")
         if table:
             require_writable(table, "table")
-        result = tuning.tune(
+        result = copytrail.tune(
             labels,
             documents=documents,
             positive=positive or (),
@@ -103,7 +103,7 @@ def tune(
             CsvWriter(text, [*_SETTING, "best", "tp", "fp", "tn", "fn", *_FIGURES]).write(rows)
             save_text(table, "table", [text.getvalue()])
         if plots:
-            from copytrail.views.plots import save_plots
+            from copytrail.tuning.plots import save_plots
 
             save_plots(result, Path(plots))
         if format is Format.json:

@@ -6,16 +6,21 @@ from typing import Annotated
 import typer
 
 from copytrail import Archive, InputError
-from copytrail.archive.shards import WAIT_SECONDS
 from copytrail.cli.options import ArchiveFolder, Threads, Wait
 from copytrail.cli.run import running
+from copytrail.store.shards import WAIT_SECONDS
 from copytrail.views.labels import counted, near_name, one_line, printable
+
+Salvage = Annotated[
+    bool, typer.Option("--salvage", help="Keep every sound document, and name the others.")
+]
 
 
 def remove(
     archive: ArchiveFolder,
     ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="Ids, or paths of indexed files.")
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="Ids, or paths of indexed files or folders."),
     ] = None,
     missing: Annotated[
         bool, typer.Option("--missing", help="Remove the documents whose files are gone.")
@@ -32,17 +37,20 @@ def remove(
       copytrail remove papers/a.pdf --archive archive
       copytrail remove --missing --dry-run --archive archive
     """
-    with running():
+    with running() as run:
         if not ids and not missing:
             raise InputError("name the documents to remove, or give --missing")
         opened = Archive.open(archive)
-        doomed = list(dict.fromkeys([*(ids or ()), *(opened.missing() if missing else ())]))
-        if unknown := [name for name in doomed if name not in opened]:
-            raise InputError(f"{unknown[0]} is not in the archive; nothing was removed")
-        count = len(doomed) if dry_run else opened.remove(doomed, wait=wait)
+        names = [*(ids or ()), *(opened.missing() if missing else ())]
+        doomed = opened.matching(names)
+        if not dry_run:
+            opened.remove(names, wait=wait)
+            run.is_committed = True
+        elif unknown := [name for name in ids or () if not opened.matching(name)]:
+            raise InputError(f"{unknown[0]} is not in the archive")
         for name in doomed:
             print(one_line(near_name(name)))
-        print(f"{'Would remove' if dry_run else 'Removed'} {counted(count, 'document')}.")
+        print(f"{'Would remove' if dry_run else 'Removed'} {counted(len(doomed), 'document')}.")
 
 
 def verify(archive: ArchiveFolder, threads: Threads = None) -> None:
@@ -53,7 +61,7 @@ def verify(archive: ArchiveFolder, threads: Threads = None) -> None:
       copytrail verify --archive archive
     """
     with running(threads) as run:
-        texts = Archive.open(archive).verify(progress=run.progress("Verifying"))
+        texts = Archive.open(archive, damaged=True).verify(progress=run.progress("Verifying"))
         run.clear()
         print(f"{printable(archive)} is sound: {counted(texts, 'text')} checked.")
 
@@ -63,9 +71,10 @@ def export(
     output: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE", help="A .jsonl or .jsonl.gz file.  [default: standard output]"
+            metavar="FILE", help="A .jsonl or .jsonl.gz file.", show_default="standard output"
         ),
     ] = None,
+    salvage: Salvage = False,
 ) -> None:
     """Write every document as JSON Lines, which `index` reads back.
 
@@ -74,10 +83,18 @@ def export(
       copytrail export --archive archive --output backup.jsonl.gz
     """
     with running() as run:
-        Archive.open(archive).export(output or sys.stdout, progress=run.progress("Exporting"))
+        # Standard output can't share a terminal with a line of progress.
+        progress = run.progress("Exporting") if output else None
+        opened = Archive.open(archive, damaged=salvage)
+        opened.export(output or sys.stdout, salvage=salvage, progress=progress)
 
 
-def rebuild(archive: ArchiveFolder, wait: Wait = WAIT_SECONDS, threads: Threads = None) -> None:
+def rebuild(
+    archive: ArchiveFolder,
+    salvage: Salvage = False,
+    wait: Wait = WAIT_SECONDS,
+    threads: Threads = None,
+) -> None:
     """Make an archive's index anew from its stored text.
 
     \b
@@ -85,7 +102,8 @@ def rebuild(archive: ArchiveFolder, wait: Wait = WAIT_SECONDS, threads: Threads 
       copytrail rebuild --archive archive
     """
     with running(threads) as run:
-        opened = Archive.open(archive)
-        opened.rebuild(wait=wait, progress=run.progress("Rebuilding"))
+        opened = Archive.open(archive, damaged=salvage)
+        opened.rebuild(salvage=salvage, wait=wait, progress=run.progress("Rebuilding"))
+        run.is_committed = True
         run.clear()
         print(f"Rebuilt. {printable(archive)} holds {counted(len(opened), 'document')}.")

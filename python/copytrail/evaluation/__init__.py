@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from copytrail import _native
-from copytrail.document import PathLike
+from copytrail.engine.checker import Checker
+from copytrail.engine.corpus import ChosenDocuments
+from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
 from copytrail.evaluation.pan import Pair, read_pairs, read_spans
 from copytrail.evaluation.plagdet import Quality, quality
+from copytrail.model.document import PathLike
+from copytrail.model.report import Failure, Span
+from copytrail.model.result import Result
 from copytrail.reading import read
-from copytrail.reading.files import resolved
-from copytrail.reading.skipped import warn_failed
-from copytrail.report import Failure, Result, Span
-from copytrail.threads import ordered_map
+from copytrail.system.notices import notify_unread
+from copytrail.system.paths import resolved
+from copytrail.system.threads import ordered_map
 
 __all__ = ["Evaluation", "Quality", "evaluate"]
 
@@ -51,7 +54,7 @@ def evaluate(
     for pair, found in zip(pairs, ordered_map(attempt, pairs), strict=True):
         if isinstance(found, Failure) and found.document not in failed:
             failed[found.document] = found
-            warn_failed(found)
+            notify_unread(found)
         by_kind[pair.kind].append((pair.cases, () if isinstance(found, Failure) else found))
         if progress:
             progress(pair.xml_name)
@@ -63,12 +66,14 @@ def evaluate(
 
 
 def _aligner() -> Callable[[Pair], Sequence[Span]]:
-    text_of = lru_cache(_CACHED_TEXTS)(lambda path: read(path).text)
+    document = lru_cache(_CACHED_TEXTS)(read)
+    # A corpus's truth takes no account of what is a reference.
+    settings = Settings({"keep_references": True})
 
     def detect(pair: Pair) -> list[Span]:
-        suspect = _native.Suspect(text_of(pair.suspect), [])
-        [passages] = _native.align_texts(suspect, [text_of(pair.source)])
-        return [Span(*passage[0]) for passage in passages]
+        checker = Checker(ChosenDocuments([document(pair.source)]), settings)
+        [source] = checker.check(document(pair.suspect)).sources
+        return [Span(p.start, p.end, p.source_start, p.source_end) for p in source.passages]
 
     return detect
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from copytrail.errors import InputError, ReadError
-from copytrail.reading.files import read_bytes, read_text
-from copytrail.report import Span
+from copytrail.model.report import Span
+from copytrail.reading.table import read_text
+from copytrail.system.files import file_bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ def read_spans(file: Path, feature_name: str) -> tuple[Span, ...]:
     """The features whose name ends in `feature_name`. Others are metadata."""
     spans = []
     try:
-        for feature in ElementTree.fromstring(read_bytes(file)).iter("feature"):
+        for feature in ElementTree.fromstring(file_bytes(file)).iter("feature"):
             if feature.get("name", "").endswith(feature_name):
                 start, length, source_start, source_length = (
                     int(feature.attrib[f"{side}_{part}"])

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from copytrail.report import Result, Span
+from copytrail.model.report import Span
+from copytrail.model.result import Result
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Unpack
 from copytrail import _native
 from copytrail.errors import InputError
 from copytrail.measures.setting import Measure, Preparation, PreparationKeywords
-from copytrail.report import Result
+from copytrail.model.result import Result
 
 if TYPE_CHECKING:
     import numpy as np
@@ -136,7 +136,8 @@ def _similarity(a: str, b: str, measure: Measure, how: PreparationKeywords) -> f
 
 
 def _with_parts(a: str, b: str, measure: Measure, how: PreparationKeywords) -> Score:
-    shared, in_a, in_b = _native.count_one(Preparation(**how).prepare([a, b]), measure)
+    counts = _native.count_one(Preparation(**how).prepare([a, b]), measure)
+    shared, in_a, in_b = counts.shared, counts.candidate, counts.reference
     if not shared:
         return Score(0.0, 0.0, 0.0)
     return Score(shared / in_a, shared / in_b, 2 * shared / (in_a + in_b))

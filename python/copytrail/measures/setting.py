@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple, TypedDict
 
 from copytrail import _native
-from copytrail.document import valid_unicode
 from copytrail.errors import InputError
+from copytrail.model.document import valid_unicode
 
 _NAME = re.compile(r"(rouge|skip-bigram|overlap|cosine|gst)-(\d{1,18})|lcs", re.ASCII)
 
@@ -38,16 +38,9 @@ class Measure(NamedTuple):
         return self.family if self.family == "lcs" else f"{self.family}-{self.parameter}"
 
 
-class Language(NamedTuple):
-    name: str
-    code: str
-    has_stemmer: bool
-    has_stopwords: bool
-
-
 @cache
-def find_language(name: str) -> Language:
-    known = [Language(*row) for row in _native.languages()]
+def find_language(name: str) -> _native.Language:
+    known = _native.languages()
     for language in known:
         if str(name).lower() in (language.name, language.code):
             return language
@@ -97,7 +90,7 @@ class Preparation:
         return ", ".join(name for name, used in steps.items() if used) or "plain"
 
     def spellings(self, text: str) -> list[str]:
-        return _native.spellings(self._cleaned([text])[0], self._row)
+        return _native.spellings(self._cleaned([text])[0], self)
 
     def prepare(self, texts: Sequence[str]) -> _native.Texts:
         cleaned, senses = self._cleaned(texts), None
@@ -105,12 +98,9 @@ class Preparation:
             from copytrail.measures.wordnet import senses_of
 
             # WordNet knows "in" as the inch and "a" as the ampere.
-            senses = senses_of(_native.vocabulary(cleaned, (self.language, False, True)))
-        return _native.Texts(cleaned, self._row, senses)
-
-    @property
-    def _row(self) -> tuple[str, bool, bool]:
-        return self.language, bool(self.stem), bool(self.drop_stopwords)
+            content_words = Preparation(drop_stopwords=True, language=self.language)
+            senses = senses_of(_native.vocabulary(cleaned, content_words))
+        return _native.Texts(cleaned, self, senses)
 
     def _cleaned(self, texts: Sequence[str]) -> list[str]:
         if isinstance(texts, str):

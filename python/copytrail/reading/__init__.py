@@ -1,23 +1,36 @@
 """From paths to documents."""
 
+import io
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from copytrail import _native
-from copytrail.document import Document, Input, Inputs, PathLike, each_input
-from copytrail.errors import ReadError
-from copytrail.reading.files import resolved
-from copytrail.reading.formats import Extracted, UnreadableError
+from copytrail.errors import InputError, ReadError
+from copytrail.model.details import STANDARD_INPUT
+from copytrail.model.document import Document, Input, Inputs, PathLike, each_input
+from copytrail.model.notice import Notice
+from copytrail.model.report import Failure
+from copytrail.reading import parser_pool
+from copytrail.reading.formats import Extracted, UnreadableError, reader_version
 from copytrail.reading.formats.plain import decode
-from copytrail.reading.unpack import Item, Unparsed, unpack_file, unpack_standard_input
+from copytrail.reading.records import looks_like_record
+from copytrail.reading.unpack import (
+    Item,
+    Unparsed,
+    unpack_file,
+    unpack_standard_input,
+    unpack_stream,
+)
 from copytrail.reading.walk import walk
-from copytrail.report import Failure
-from copytrail.threads import ordered_map
+from copytrail.system.paths import resolved
+from copytrail.system.threads import ordered_map
 
-STANDARD_INPUT = "-"
+_READ_AS_TEXT = Notice(
+    "read-as-text", "It starts like JSON Lines, but is not named .jsonl and was read as one text."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +52,23 @@ Listed = File | Item
 
 def read(path: PathLike) -> Document:
     """Reads one document. Its id is its file's resolved absolute path. Raises `ReadError`."""
-    items = (
-        unpack_standard_input() if path == STANDARD_INPUT else unpack_file(resolved(path), False)
-    )
+    if path == STANDARD_INPUT:
+        return _only_document(STANDARD_INPUT, unpack_standard_input())
+    return _only_document(os.fspath(path), unpack_file(resolved(path), False))
+
+
+def read_bytes(data: bytes, name: str) -> Document:
+    """Reads the one document in a file's bytes. `name` is its id, and its extension is a hint."""
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise InputError(f"expected bytes, not {type(data).__name__}; pass text as Document(text)")
+    return _only_document(os.fspath(name), unpack_stream(os.fspath(name), io.BytesIO(data)))
+
+
+def _only_document(name: str, items: Iterator[Item]) -> Document:
     found = list(islice(items, 2))
     if len(found) != 1:
         amount = "several documents" if found else "no document"
-        raise ReadError(os.fspath(path), f"holds {amount}, where one is expected")
+        raise ReadError(name, f"holds {amount}, where one is expected")
     parsed = _parse(found[0])
     if isinstance(parsed, Failure):
         raise ReadError(parsed.document, parsed.error)
@@ -69,14 +92,12 @@ def parse_all(items: Iterable[Item]) -> Iterator[Document | Failure]:
 
 
 def read_changed(
-    items: Iterable[Item], is_known: Callable[[str, str], bool]
+    items: Iterable[Item], is_known: Callable[[Unparsed], bool]
 ) -> Iterator[Document | Failure | Unchanged]:
-    """Like `parse_all`, but leaves unparsed the files whose id and bytes the caller knows."""
+    """Like `parse_all`, but leaves unparsed the files that the caller knows."""
 
     def mark(item: Item) -> Item | Unchanged:
-        if isinstance(item, Unparsed) and is_known(item.id, item.file_digest):
-            return Unchanged(item.id)
-        return item
+        return Unchanged(item.id) if isinstance(item, Unparsed) and is_known(item) else item
 
     def parse(item: Item | Unchanged) -> Document | Failure | Unchanged:
         return item if isinstance(item, Unchanged) else _parse(item)
@@ -85,7 +106,7 @@ def read_changed(
 
 
 def list_inputs(inputs: Inputs) -> Iterator[Listed]:
-    """Walks the folders, and opens no file."""
+    """Walks the folders, and reads no document."""
     seen: set[Path] = set()
     for given in each_input(inputs):
         if isinstance(given, Document):
@@ -123,22 +144,15 @@ def _parse(item: Item) -> Document | Failure:
 
 def _extract(file: Unparsed) -> Document:
     if file.kind == "text":
-        found = Extracted(decode(file.data))
+        is_odd = looks_like_record(io.BytesIO(file.data).readline())
+        found = Extracted(decode(file.data), notices=(_READ_AS_TEXT,) if is_odd else ())
     else:
-        from copytrail.reading.workers import extract
-
-        found = extract(file.kind, file.data)
-    if file.kind != "text" and not _native.has_words(found.text):
-        raise UnreadableError(" ".join(["has no text; it may hold only images.", *found.notes]))
-    return Document(
-        found.text,
-        file.id,
-        path=file.path,
-        file_digest=file.file_digest,
-        pages=tuple(found.pages),
-        hidden=tuple((start, end) for start, end in found.hidden),
-        notes=tuple(found.notes),
-    )
+        found = parser_pool.extract(file.kind, file.data)
+        if not _native.has_words(found.text):
+            notes = (notice.message for notice in found.notices)
+            raise UnreadableError(" ".join(["has no text; it may hold only images.", *notes]))
+    origin = replace(file.origin, reader=reader_version(file.kind))
+    return Document(found.text, file.id, origin=origin, layout=found.layout, notices=found.notices)
 
 
 def _with_words(document: Document) -> Document:

@@ -4,18 +4,23 @@ import io
 import re
 import zipfile
 
-from copytrail.reading.formats import UnreadableError
+from copytrail.reading.formats import FORMATS, UnreadableError
 
 RECORDS = frozenset({"jsonl", "ndjson"})
-_TEXT = {"", "txt", "text", "md", "markdown", "rst", "tex", "latex"}
-_WEB = {"html", "htm", "xhtml"}
-_BINARY = {"pdf", "docx", "docm", "dotx", "odt", "ott", "epub", "zip"}
-READABLE = frozenset({*_TEXT, *_WEB, *_BINARY, *RECORDS, "doc", "rtf"})
+_WEB = FORMATS["html"].extensions.split()
+_PACKED = ("pdf", "docx", "odt", "epub")
+_BINARY = {"zip", *(name for kind in _PACKED for name in FORMATS[kind].extensions.split())}
+READABLE = frozenset({"", "zip", *RECORDS}).union(*(f.extensions.split() for f in FORMATS.values()))
 # These may well hold someone's work, so passing over one is a failure and not a remark.
 UNREADABLE_WORK = frozenset(
     {"pages", "gdoc", "wps", "wpd", "fodt", "ppt", "pptx", "odp", "key", "djvu", "xps", "mobi"}
     | {"mht", "mhtml", "eml", "msg", "ipynb", "rar", "7z", "tar", "tgz"}
 )
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_APPLE_DOUBLE = b"\0\x05\x16\x07"
+_DS_STORE = b"\0\0\0\x01Bud1"
+_LOCK_FILE_BYTES = 200
 
 # The end of "J. Smith" or "essay 2.1" is not an extension.
 _EXTENSION = re.compile(r"(?<=[^/\\])\.(\d?[a-z][a-z0-9]{0,8})$")
@@ -35,9 +40,20 @@ def extension(name: str) -> str:
     return found[1] if found else ""
 
 
-def is_clutter(name: str) -> bool:
-    """Hidden files, and what editors and file managers leave behind."""
+def is_hidden(name: str) -> bool:
+    """Named as hidden files are, and what editors and file managers leave behind."""
     return name.startswith((".", "~$")) or name.lower() in {"__macosx", "thumbs.db", "desktop.ini"}
+
+
+def is_system_file(name: str, start: bytes) -> bool:
+    """Whether a hidden file's first bytes show that a program left it there."""
+    if name.startswith(("~$", ".~lock.")):
+        return 0 < len(start) <= _LOCK_FILE_BYTES
+    if name.lower() == "thumbs.db":
+        return start.startswith(_COMPOUND_FILE)
+    if name.lower() == "desktop.ini":
+        return b"[.ShellClassInfo]" in start.replace(b"\0", b"")
+    return start.startswith((_APPLE_DOUBLE, _DS_STORE))
 
 
 def is_own_report(start: bytes) -> bool:
@@ -53,7 +69,7 @@ def kind_of(name: str, data: bytes) -> str:
         return "pdf"
     if data.startswith(b"PK\x03\x04"):
         return _kind_of_package(data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if data.startswith(_COMPOUND_FILE):
         return "doc"
     if data.startswith(b"{\\rtf"):
         return "rtf"

@@ -1,15 +1,19 @@
 """JSON Lines: a document on each line, with `text`, and maybe `id` and metadata."""
 
+import io
 import json
 import math
 import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
-from copytrail.document import Document
 from copytrail.errors import InputError, ReadError
-from copytrail.reading.files import MAX_FILE_BYTES
-from copytrail.report import Failure
+from copytrail.model.details import Origin, flattened, unflattened
+from copytrail.model.document import Document, ExportedAs
+from copytrail.model.header import Header, details_of
+from copytrail.model.report import Failure
+from copytrail.system.files import MAX_FILE_BYTES
+from copytrail.system.saving import SIGNATURES
 
 # JSON can spell the longest text in three times its bytes.
 _LONGEST_LINE = 4 * MAX_FILE_BYTES
@@ -22,8 +26,15 @@ def looks_like_record(line: bytes) -> bool:
         return False
 
 
-def read_records(name: str, stream: IO[bytes], first: bytes = b"") -> Iterator[Document | Failure]:
-    """`first` is a line that has already been taken from the stream."""
+def looks_like_export(data: bytes) -> bool:
+    line = io.BytesIO(data).readline() if data.startswith(b'{"id": ') else b""
+    return SIGNATURES["export"] in line and looks_like_record(line)
+
+
+def read_records(
+    name: str, stream: IO[bytes], holder: str, first: bytes = b""
+) -> Iterator[tuple[int, Document | Failure]]:
+    """Each with its line's number. `first` has already been taken from the stream."""
     number = records = 0
     try:
         while line := first or stream.readline(_LONGEST_LINE + 1):
@@ -34,7 +45,7 @@ def read_records(name: str, stream: IO[bytes], first: bytes = b"") -> Iterator[D
                 raise ReadError(name, f"line {number} is over {_LONGEST_LINE // 10**6} MB long")
             if line.strip():
                 records += 1
-                yield _record(f"{name}, line {number}", line)
+                yield number, _record(f"{name}, line {number}", line, holder)
     except (OSError, EOFError, zlib.error) as error:
         raise ReadError(name, f"is damaged or cut short after line {number} ({error})") from error
     if not records:
@@ -45,7 +56,7 @@ def _finite(number: str) -> float | None:
     return float(number) if math.isfinite(float(number)) else None
 
 
-def _record(where: str, line: bytes) -> Document | Failure:
+def _record(where: str, line: bytes, holder: str) -> Document | Failure:
     try:
         fields: Any = json.loads(line, parse_constant=lambda _: None, parse_float=_finite)
     except UnicodeDecodeError:
@@ -63,28 +74,21 @@ def _record(where: str, line: bytes) -> Document | Failure:
             fields = fields.pop(key) | fields
             break
     try:
-        return Document(text, "" if name is None else str(name), fields, **_stored_fields(stored))
+        name = "" if name is None else str(name)
+        if stored is None:
+            return Document(text, name, fields, origin=Origin(records=holder))
+        exported_as = ExportedAs(max(1, int(stored["version"])), bool(stored["earlier"]))
+        return Document(text, name, fields, exported_as=exported_as, **unflattened(stored))
     except (InputError, ReadError) as error:
         return Failure(where, str(error))
     except (AttributeError, KeyError, TypeError, ValueError):
         return Failure(where, 'has a "copytrail" field that `copytrail export` did not write')
 
 
-def _stored_fields(stored: Any) -> dict[str, Any]:
-    if stored is None:
-        return {}
-    return {
-        "path": stored["path"] and str(stored["path"]),
-        "file_digest": stored["file_digest"] and str(stored["file_digest"]),
-        "pages": tuple(map(int, stored["pages"])),
-        "hidden": tuple((int(start), int(end)) for start, end in stored["hidden"]),
-        "notes": tuple(map(str, stored["notes"])),
-        "exported_as": (max(1, int(stored["version"])), bool(stored["earlier"])),
-    }
-
-
-def record_of(document: Document, version: int, earlier: bool) -> dict[str, Any]:
-    """What an export writes for a document."""
-    kept = ("path", "file_digest", "pages", "hidden", "notes")
-    stored = {"version": version, "earlier": earlier} | {n: getattr(document, n) for n in kept}
-    return {"id": document.id, "text": document.text, "meta": document.meta, "copytrail": stored}
+def export_line(header: Header, text: str) -> str:
+    stored: dict[str, Any] = {"version": header.version, "earlier": header.earlier}
+    stored |= {"path": None, "file_digest": None, "pages": [], "hidden": [], "notes": []}
+    stored |= flattened(details_of(header))
+    return (
+        json.dumps({"id": header.id, "text": text, "meta": header.meta, "copytrail": stored}) + "\n"
+    )

@@ -3,12 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from copytrail.errors import InputError
-from copytrail.reading.files import MAX_FILE_BYTES, read_text
+from copytrail.errors import InputError, ReadError
+from copytrail.reading.formats import UnreadableError
+from copytrail.reading.formats.plain import decode
+from copytrail.system.files import MAX_FILE_BYTES, file_bytes
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 30
@@ -21,29 +23,49 @@ class Row:
     cells: dict[str, str]
 
 
+def read_text(file: Path) -> str:
+    """For a table or a listing, which is never a document."""
+    try:
+        return decode(file_bytes(file))
+    except UnreadableError as error:
+        raise ReadError(str(file), str(error)) from error
+
+
 def read_table(file: Path, required: Mapping[str, Sequence[str]]) -> list[Row]:
     """The rows below the header, by lower-case column name.
 
     `required` gives each column that the header must have, with its other accepted names.
     """
-    text = read_text(file)
+    lines = list(io.StringIO(read_text(file), newline=""))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     for delimiter in _DELIMITERS:
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
-        rows = enumerate(reader, 1)
-        for number, cells in rows:
+        rows = _rows(lines, delimiter)
+        for number, cells, _ in rows:
             header = _header(cells, required)
             if set(required) <= set(header):
                 twice = [name for name in header if name and header.count(name) > 1]
                 if twice:
                     raise InputError(f"{file}, row {number}: two columns are named {twice[0]}")
-                body = ((n, row) for n, row in rows if any(map(str.strip, row)) and row != cells)
-                return [_row(file, n, header, row) for n, row in body]
+                body = (row for row in rows if any(map(str.strip, row[1])) and row[1] != cells)
+                if found := [_row(file, header, *row) for row in body]:
+                    return found
+                raise InputError(f"{file} has no rows below its header")
             if number >= _MOST_TITLE_ROWS:
                 break
     raise InputError(f"{file} needs a header row that names the columns {' and '.join(required)}")
+
+
+def _rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str], bool]]:
+    """Each row's number and cells, and whether a stray quotation mark made it swallow lines."""
+    reader, first = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
+    for number, cells in enumerate(reader, 1):
+        own, first, swallows = lines[first : reader.line_num], reader.line_num, False
+        if len(own) > 1:
+            try:
+                list(csv.reader(own, delimiter=delimiter, skipinitialspace=True, strict=True))
+            except csv.Error:
+                swallows = True
+        yield number, cells, swallows
 
 
 def _header(cells: list[str], required: Mapping[str, Sequence[str]]) -> list[str]:
@@ -60,7 +82,9 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _row(file: Path, number: int, header: list[str], cells: list[str]) -> Row:
+def _row(file: Path, header: list[str], number: int, cells: list[str], swallows: bool) -> Row:
+    if swallows:
+        raise InputError(f"{file}, row {number}: a quotation mark is opened and not closed")
     if any(map(str.strip, cells[len(header) :])):
         cause = (
             "it has more cells than the header; put quotes around a cell that holds the separator"

@@ -8,19 +8,21 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-from copytrail.document import Document, digest_of
 from copytrail.errors import ReadError
-from copytrail.reading.files import MAX_FILE_BYTES, TOO_LARGE, cause_of, read_limited
+from copytrail.model.details import STANDARD_INPUT, Origin
+from copytrail.model.document import Document, digest_of
+from copytrail.model.report import Failure
 from copytrail.reading.formats import PASSWORD, UnreadableError
-from copytrail.reading.kinds import RECORDS, extension, is_clutter, is_own_report, kind_of
-from copytrail.reading.records import looks_like_record, read_records
-from copytrail.reading.skipped import collected, warn_skipped
-from copytrail.reading.walk import refusal
-from copytrail.report import Failure
+from copytrail.reading.kinds import RECORDS, extension, is_hidden, is_own_report, kind_of
+from copytrail.reading.records import looks_like_export, looks_like_record, read_records
+from copytrail.reading.walk import pass_over_hidden, refusal
+from copytrail.reading.zip_names import member_paths
+from copytrail.system.files import MAX_FILE_BYTES, TOO_LARGE, cause_of, read_limited
+from copytrail.system.notices import notify
 
 MAX_ZIP_BYTES = 20_000_000_000
 MAX_ZIP_MEMBERS = 500_000
@@ -40,10 +42,9 @@ _DAMAGE = (
 @dataclass(frozen=True, slots=True)
 class Unparsed:
     id: str
-    path: str | None
     kind: str
     data: bytes
-    file_digest: str
+    origin: Origin
 
 
 Item = Unparsed | Document | Failure
@@ -53,23 +54,27 @@ def unpack_file(file: Path, walked: bool) -> Iterator[Item]:
     try:
         with file.open("rb") as stream:
             if not (walked and _passes_over(str(file), stream.peek(4096))):
-                items = _Unpacker(str(file)).unpack(str(file), stream, 0)
-                yield from _unless_export(str(file), items) if walked else items
-    except NotADirectoryError:
+                yield from _Unpacker(str(file), is_named=not walked).unpack(str(file), stream, 0)
+    except (NotADirectoryError, FileNotFoundError):
         yield from _inside_zip(file)
     except OSError as error:
         yield Failure(str(file), cause_of(error))
 
 
+def unpack_stream(name: str, stream: IO[bytes]) -> Iterator[Item]:
+    return _Unpacker(None).unpack(name, stream, 0)
+
+
 def _inside_zip(path: Path) -> Iterator[Item]:
     """A ZIP's member, or a folder in it, can be named as its id has it."""
     holder = next((p for p in path.parents if extension(p.name) == "zip" and p.is_file()), None)
-    with collected():
-        members = [
-            item
-            for item in (unpack_file(holder, False) if holder else ())
-            if Path(item.document if isinstance(item, Failure) else item.id).is_relative_to(path)
-        ]
+    members = []
+    if holder:
+        try:
+            with holder.open("rb") as stream:
+                members = list(_Unpacker(str(holder), only=path).unpack(str(holder), stream, 0))
+        except OSError as error:
+            members = [Failure(str(holder), cause_of(error))]
     yield from members or [Failure(str(path), "does not exist")]
 
 
@@ -77,17 +82,14 @@ def _passes_over(name: str, start: bytes) -> bool:
     """It is named, since anyone can begin an essay as a report begins."""
     is_report = is_own_report(start)
     if is_report:
-        warn_skipped(name, "left out, since it is a copytrail report")
+        notify("left-out", "left out, since it is a copytrail report", name)
     return is_report
 
 
-def _unless_export(name: str, items: Iterator[Item]) -> Iterator[Item]:
+def _leave_export(name: str) -> None:
     """A backup among the documents would bring back what has since been removed."""
-    for item in items:
-        if isinstance(item, Document) and item.exported_as:
-            warn_skipped(name, "left out, since it is a copytrail export; name it to restore it")
-            return
-        yield item
+    remedy = "name it by itself, outside any ZIP, to restore it"
+    notify("left-out", f"left out, since it is a copytrail export; {remedy}", name)
 
 
 def unpack_standard_input() -> Iterator[Item]:
@@ -97,11 +99,12 @@ def unpack_standard_input() -> Iterator[Item]:
     try:
         first = stream.readline(MAX_FILE_BYTES + 1)
         if looks_like_record(first):
-            yield from read_records("standard input", stream, first)
+            records = read_records("standard input", stream, STANDARD_INPUT, first)
+            yield from (record for _, record in records)
             return
         data = first + read_limited("standard input", stream)
         # Named by content, or one day's input would replace another's in an archive.
-        yield from _Unpacker(None).unpack(f"stdin-{digest_of(data)[:12]}", io.BytesIO(data), 0)
+        yield from unpack_stream(f"stdin-{digest_of(data)[:12]}", io.BytesIO(data))
     except ReadError as error:
         yield Failure(error.document, error.cause)
     except (OSError, *_DAMAGE) as error:
@@ -109,27 +112,25 @@ def unpack_standard_input() -> Iterator[Item]:
 
 
 class _Unpacker:
-    def __init__(self, path: str | None) -> None:
+    """`only` is the one member, or folder of members, that is wanted."""
+
+    def __init__(self, path: str | None, is_named: bool = True, only: Path | None = None) -> None:
         self._path = path
+        self._is_named = is_named
+        self._only = only
         self._expanded = self._members = 0
+        self._uses: Counter[str] = Counter()
 
     def unpack(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Item]:
         try:
             if name.lower().endswith(".gz"):
                 stream = gzip.GzipFile(fileobj=stream)  # type: ignore[assignment]
             if extension(name) in RECORDS:
-                yield from read_records(name, stream)
+                yield from self._records(name, stream, depth)
             elif depth == 0 and name.lower().endswith(".zip") and stream.seekable():
                 yield from self._zip(name, stream, depth)
             else:
-                data = read_limited(name, stream)
-                kind = kind_of(name, data)
-                if kind == "zip":
-                    yield from self._zip(name, io.BytesIO(data), depth)
-                elif kind == "text" and looks_like_record(io.BytesIO(data).readline()):
-                    yield from read_records(name, io.BytesIO(data))
-                elif not (depth and _passes_over(name, data)):
-                    yield Unparsed(name, self._path, kind, data, digest_of(data))
+                yield from self._file(name, read_limited(name, stream), depth)
         except ReadError as error:
             yield Failure(error.document, error.cause)
         except UnreadableError as error:
@@ -137,34 +138,81 @@ class _Unpacker:
         except (gzip.BadGzipFile, *_DAMAGE) as error:
             yield Failure(name, f"is damaged or cut short ({error})")
 
+    def _file(self, name: str, data: bytes, depth: int) -> Iterator[Item]:
+        kind = kind_of(name, data)
+        if kind == "zip":
+            yield from self._zip(name, io.BytesIO(data), depth)
+        elif kind == "text" and looks_like_export(data):
+            if self._is_named and not depth:
+                raise UnreadableError("is a copytrail export; end its name in .jsonl to restore it")
+            _leave_export(name)
+        elif not (depth and _passes_over(name, data)):
+            yield Unparsed(name, kind, data, Origin(self._path, digest_of(data)))
+
+    def _records(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Item]:
+        for line, record in read_records(name, stream, name):
+            if (
+                isinstance(record, Document)
+                and record.exported_as
+                and (depth or not self._is_named)
+            ):
+                _leave_export(name)
+                return
+            if isinstance(record, Document) and depth:
+                inner = self._unused(name, f"line {line}" if record.is_unnamed else record.id)
+                if self._is_wanted(inner):
+                    yield replace(record, id=inner, origin=Origin(self._path))
+            else:
+                yield record
+
     def _zip(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Item]:
         archive = zipfile.ZipFile(stream)
         members = sorted(archive.infolist(), key=lambda member: member.filename)
         self._refuse_excess(members, stream.seek(0, io.SEEK_END), depth)
-        uses: Counter[str] = Counter()
-        for member in members:
-            parts = [
-                part for part in _member_name(member).split("/") if part not in ("", ".", "..")
-            ]
-            if member.is_dir() or not parts or any(map(is_clutter, parts)):
-                continue
-            inner = "/".join(parts)
-            uses[inner] += 1
-            # A ZIP can hold one name twice.
-            inner = f"{name}/{inner}" if uses[inner] == 1 else f"{name}/({uses[inner]})/{inner}"
-            if (refused := refusal(inner)) is not None:
-                yield from refused
-            elif member.flag_bits & 1:
-                yield Failure(inner, PASSWORD)
-            elif member.file_size > MAX_FILE_BYTES and extension(inner) not in RECORDS:
-                yield Failure(inner, TOO_LARGE)
-            else:
+        # A folder's entry has no content.
+        members = [m for m in members if m.file_size or not m.orig_filename.endswith(("/", "\\"))]
+        if not members:
+            raise UnreadableError("holds no documents")
+        for member, parts in zip(members, member_paths(members), strict=True):
+            inner = self._unused(name, "/".join(parts) or "(no name)")
+            if self._is_wanted(inner):
+                is_named = self._only is not None and self._only.is_relative_to(inner)
                 try:
-                    yield from self.unpack(inner, archive.open(member), depth + 1)
+                    if any(map(is_hidden, parts)) and not is_named:
+                        is_locked = member.flag_bits & 1
+                        pass_over_hidden(
+                            inner, b"" if is_locked else archive.open(member).read(4096)
+                        )
+                    else:
+                        yield from self._member(inner, archive, member, depth)
                 except (OSError, *_DAMAGE) as error:
                     yield Failure(inner, f"cannot be unpacked ({error})")
-        if not uses:
-            raise UnreadableError("holds no documents")
+
+    def _member(
+        self, name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int
+    ) -> Iterator[Item]:
+        if (refused := refusal(name)) is not None:
+            yield from refused
+        elif member.flag_bits & 1:
+            yield Failure(name, PASSWORD)
+        elif member.file_size > MAX_FILE_BYTES and extension(name) not in RECORDS:
+            yield Failure(name, TOO_LARGE)
+        else:
+            yield from self.unpack(name, archive.open(member), depth + 1)
+
+    def _is_wanted(self, name: str) -> bool:
+        only = self._only
+        return only is None or only.is_relative_to(name) or Path(name).is_relative_to(only)
+
+    def _unused(self, container: str, inner: str) -> str:
+        """A ZIP can hold one name twice, and no member may take another's id."""
+        name = f"{container}/{inner}"
+        self._uses[name] += 1
+        return (
+            name
+            if self._uses[name] == 1
+            else self._unused(container, f"({self._uses[name]})/{inner}")
+        )
 
     def _refuse_excess(self, members: list[zipfile.ZipInfo], size: int, depth: int) -> None:
         """By the sizes that a ZIP declares, beyond which `zipfile` does not read."""
@@ -178,12 +226,3 @@ class _Unpacker:
             raise UnreadableError(f"expands to over the limit of {limit}; unpack it first")
         if expanded > max(100_000_000, _MAX_ZIP_RATIO * size):
             raise UnreadableError(f"expands to over the limit of {_MAX_ZIP_RATIO} times its size")
-
-
-def _member_name(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so, and old Windows tools write backslashes."""
-    name = member.filename.replace("\\", "/")
-    try:
-        return name if member.flag_bits & 0x800 else name.encode("cp437").decode()
-    except UnicodeError:
-        return name

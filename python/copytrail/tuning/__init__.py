@@ -3,17 +3,16 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from copytrail import _native
-from copytrail.document import PathLike
 from copytrail.errors import InputError
-from copytrail.profile import Unit
+from copytrail.measures.profile import Unit
+from copytrail.model.document import PathLike
 from copytrail.tuning.labels import from_table, from_tuples
-from copytrail.tuning.search import Trial, Tuning, preparations, search
-from copytrail.tuning.thresholds import Confusion
 
-__all__ = ["Confusion", "Trial", "Tuning", "tune"]
+if TYPE_CHECKING:
+    from copytrail.tuning.search import Tuning
 
 
 def tune(
@@ -26,7 +25,7 @@ def tune(
     segment: bool | None = None,
     synonyms: bool = False,
     progress: Callable[[str], None] | None = None,
-) -> Tuning:
+) -> "Tuning":
     """Ranks every measure, parameter and preparation by its best F on labelled pairs.
 
     `labels` is a CSV file, a folder with one, or tuples of suspect, source, label and maybe group.
@@ -35,6 +34,8 @@ def tune(
     `segment` and `synonyms` add those preparations to the search; Vietnamese words are tried by
     default if the `vi` extra is installed.
     """
+    from copytrail.tuning.search import preparations, search  # it loads NumPy
+
     how = preparations(language, segment, synonyms)
     how[-1].prepare([""])  # fails now if something is not installed
     names = [positive] if isinstance(positive, str) else positive

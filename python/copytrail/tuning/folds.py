@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from copytrail.clusters import components
+from copytrail.model.components import components
 
 _FOLDS = 5
 

@@ -7,13 +7,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from copytrail.document import Document, PathLike
 from copytrail.errors import InputError, ReadError
+from copytrail.model.document import Document, PathLike
 from copytrail.reading import as_document, read_many
-from copytrail.reading.files import resolved
 from copytrail.reading.kinds import extension
 from copytrail.reading.table import Row, path_in_cell, read_table
 from copytrail.reading.walk import walk
+from copytrail.system.paths import resolved
 
 MOST_PAIRS = 2_000_000
 
@@ -104,8 +104,6 @@ def from_tuples(rows: Iterable[Sequence[Any]], positive: frozenset[str]) -> Labe
 def from_table(path: PathLike, documents: PathLike | None, positive: frozenset[str]) -> Labelled:
     file = _only_table_in(resolved(path))
     rows = read_table(file, _COLUMNS)
-    if not rows:
-        raise InputError(f"{file} has no rows below its header")
     folders = [file.parent, *([resolved(documents)] if documents else [])]
     holds_texts = _holds_texts(rows, folders)
     lists_all = "label" in rows[0].cells

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from copytrail.measures.profile import Profile, Unit
 from copytrail.measures.setting import Measure, Preparation, find_language
-from copytrail.profile import Profile, Unit
 from copytrail.tuning.folds import assign_folds
 from copytrail.tuning.labels import Labelled
 from copytrail.tuning.thresholds import GRID, Confusion, Scores

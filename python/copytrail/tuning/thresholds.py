@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from copytrail.report import Result
+from copytrail.model.result import Result
 
 GRID = tuple(step / 100 for step in range(101))
 

@@ -5,9 +5,10 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath, PureWindowsPath
 
-from copytrail.report import Passage, Report, SentencePair, Source
+from copytrail.model.report import Passage, Report, SentencePair, Source
 
 # Control codes, overrides of writing direction, and the stand-ins for bytes of a file name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -37,8 +38,9 @@ def percent(share: float) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    plural = "es" if noun.endswith("ch") else "s"
-    return f"{number:,} {noun}{plural * (number != 1)}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}{'es' if noun.endswith('ch') else 's'}"
 
 
 def near_name(document_id: str) -> str:
@@ -58,7 +60,7 @@ def short_names(ids: Iterable[str], least: int | None = None) -> dict[str, str]:
     paths = {name: (PurePath if name.startswith("/") else PureWindowsPath)(name) for name in names}
     parts = {name: path.parts[1:] for name, path in paths.items() if path.is_absolute()}
     unsettled = list(parts)
-    least = least or 1 + (len({own[:-1] for own in parts.values()}) > 1)
+    least = least or (2 if len({own[:-1] for own in parts.values()}) > 1 else 1)
     while unsettled:
         names.update({name: "/".join(parts[name][-least:]) for name in unsettled})
         uses = Counter(names.values())
@@ -73,18 +75,18 @@ def page_label(pages: Sequence[int]) -> str:
 
 def passage_facts(passage: Passage) -> str:
     facts = [passage.kind, counted(passage.words, "word"), f"{percent(passage.score)} matching"]
-    return ", ".join(facts + ["quoted"] * passage.quoted).capitalize()
+    return ", ".join([*facts, "quoted"] if passage.quoted else facts).capitalize()
 
 
 def sentence_facts(pair: SentencePair) -> str:
     return ", ".join(
-        f"{n} {score:.2f}{'*' * (n in pair.reached)}" for n, score in pair.scores.items()
+        f"{n} {score:.2f}{'*' if n in pair.reached else ''}" for n, score in pair.scores.items()
     )
 
 
 def source_labels(source: Source) -> list[str]:
-    version = f"earlier version {source.earlier_version}"
-    return [version] * bool(source.earlier_version) + ["same author"] * source.same_author
+    found = [f"earlier version {source.earlier_version}"] if source.earlier_version else []
+    return [*found, "same author"] if source.same_author else found
 
 
 _FLAGS = {
@@ -104,13 +106,19 @@ def flag_label(kind: str) -> str:
     return _FLAGS.get(kind, kind)
 
 
-def caveats(report: Report) -> list[tuple[str, str]]:
+def cautions(report: Report) -> list[tuple[str, str]]:
+    """The caveats that a list of many documents has room for."""
+    return caveats(replace(report, set_aside=()))
+
+
+def caveats(report: Report, examples: bool = True) -> list[tuple[str, str]]:
     """What was flagged, set aside, left out or noted, each with its heading. It names no source."""
     lines = []
     for kind, count in Counter(flag.kind for flag in report.flags).items():
         first = next(flag for flag in report.flags if flag.kind == kind)
         example = textwrap.shorten(report.text[first.start : first.end], 50, placeholder="...")
-        where = f'{counted(count, "place")}, first "{example}" at {first.start}'
+        shown = f' "{example}"' if examples else ""
+        where = f"{counted(count, 'place')}, first{shown} at {first.start}"
         lines.append(("Flag", f"{flag_label(kind)} ({where})"))
     characters: Counter[str] = Counter()
     for item in report.set_aside:

@@ -1,14 +1,17 @@
 """Cuts a piece of a passage into matching and differing stretches, on both sides."""
 
+import re
 from collections.abc import Iterable
 
-from copytrail.report import Passage, Span
+from copytrail.model.report import Passage, Span
 
 Stretches = list[tuple[str, bool]]
 
+_PUNCTUATION = re.compile(r"""[\s.,;:!?()"'‘’“”–—。，、-]*""")
+
 
 def marked(passage: Passage, piece: Span) -> tuple[Stretches, Stretches]:
-    tiles = [tile for tile in passage.tiles if piece.start <= tile.start < piece.end]
+    tiles = _tiles(passage, piece)
     in_document = ((tile.start, tile.end) for tile in tiles)
     in_source = ((tile.source_start, tile.source_end) for tile in tiles)
     source_span = piece.source_start, piece.source_end
@@ -16,6 +19,22 @@ def marked(passage: Passage, piece: Span) -> tuple[Stretches, Stretches]:
         _cut(passage.text, passage.start, (piece.start, piece.end), in_document),
         _cut(passage.source_text, passage.source_start, source_span, in_source),
     )
+
+
+def shared_words(passage: Passage, piece: Span, of_source: bool) -> Stretches:
+    """One side with only its matching words, spelled as the document has them."""
+    side = marked(passage, piece)[of_source]
+    tiles = _tiles(passage, piece)
+    tiles.sort(key=lambda tile: tile.source_start if of_source else tile.start)
+    words = (passage.text[t.start - passage.start : t.end - passage.start] for t in tiles)
+    return [
+        (next(words) if matching else text if _PUNCTUATION.fullmatch(text) else " […] ", matching)
+        for text, matching in side
+    ]
+
+
+def _tiles(passage: Passage, piece: Span) -> list[Span]:
+    return [tile for tile in passage.tiles if piece.start <= tile.start < piece.end]
 
 
 def _cut(

@@ -5,7 +5,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
-from copytrail.report import PASSAGE_COLUMNS, Failure, Report, Result
+from copytrail.model.report import PASSAGE_COLUMNS, Failure, Report
+from copytrail.model.result import Result
 from copytrail.views.labels import caveats, printable
 
 _SOURCE_COLUMNS = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from copytrail.report import Passage, Report, SentencePair, Source
+from copytrail.model.report import Passage, Report, SentencePair, Source
 from copytrail.views import labels
 from copytrail.views.labels import counted, percent
 from copytrail.views.marking import Stretches, beginning, marked
@@ -26,7 +26,7 @@ def print_report(screen: Screen, report: Report, full: bool = False) -> None:
     if report.same_author:
         screen.line(f"{percent(report.same_author)} is found only in the author's own work.")
     for heading, line in labels.caveats(report):
-        screen.line(f"{heading}: {line}", "warning")
+        screen.line(f"{heading}: {line}", "yellow")
     if report.sources:
         short = labels.short_names([report.document, *(source.id for source in report.sources)])
         names = [
@@ -54,7 +54,7 @@ def _print_sources(screen: Screen, sources: Sequence[Source], names: list[str], 
         "Adds",
         "Passages",
         *sources[0].scores,
-        *["Profile"] * judged,
+        *(["Profile"] if judged else []),
     ]
     shown = sources if full else sources[:_MOST_SOURCES]
     rows = (
@@ -65,7 +65,7 @@ def _print_sources(screen: Screen, sources: Sequence[Source], names: list[str], 
             percent(source.unique),
             str(len(source.passages)),
             *(f"{score:.3f}" for score in source.scores.values()),
-            *["similar" if source.similar else "not similar"] * judged,
+            *(["similar" if source.similar else "not similar"] if judged else []),
         ]
         for number, source in enumerate(shown)
     )
@@ -100,7 +100,7 @@ def _print_sentences(
         (names[n], pair) for n, source in enumerate(sources) for pair in source.sentences or ()
     ]
     screen.line()
-    key = " (* reached its threshold)" * bool(pairs)
+    key = " (* reached its threshold)" if pairs else ""
     screen.line(f"{counted(len(pairs), 'pair')} of similar sentences{key}", "bold")
     shown = pairs if full else pairs[:_MOST_PIECES]
     for name, pair in shown:

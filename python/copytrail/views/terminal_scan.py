@@ -2,8 +2,8 @@
 
 import textwrap
 
-from copytrail.scanning import Pair, Scan
-from copytrail.views.labels import caveats, counted, percent, short_names
+from copytrail.model.scan import Pair, Scan
+from copytrail.views.labels import cautions, counted, percent, short_names
 from copytrail.views.screen import Screen
 from copytrail.views.terminal import print_passage
 
@@ -21,7 +21,7 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
     )
     screen.line(f"{totals} in {counted(len(scan.clusters), 'cluster')}", "bold")
     for line in _warnings(scan, names):
-        screen.line(line, "warning")
+        screen.line(line, "yellow")
     if not scan.pairs:
         return
     shown = scan.pairs if full else scan.pairs[:_MOST_PAIRS]
@@ -34,10 +34,10 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
         members = [f"{names[source]} (archived)" for source in cluster.sources]
         members += [names[document] for document in cluster.documents]
         listed = members if full else members[:_MOST_MEMBERS]
-        more = f" and {len(members) - len(listed):,} more" * (len(listed) < len(members))
+        more = f" and {len(members) - len(listed):,} more" if listed != members else ""
         screen.line(f"Cluster {cluster.number}: {', '.join(listed)}{more}")
     if not full:
-        pairs = f"The closest {len(shown)} pairs are listed. " * (len(shown) < len(scan.pairs))
+        pairs = f"The closest {len(shown)} pairs are listed. " if shown != scan.pairs else ""
         screen.line()
         screen.line(f"{pairs}--full or --html FILE shows the passages.")
         return
@@ -50,8 +50,7 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
 def _warnings(scan: Scan, names: dict[str, str]) -> list[str]:
     lines = [f"Note: {note}" for note in scan.notes]
     for report in scan.remarks:
-        found = caveats(report)
-        lines += [f"{h}: {names[report.document]}: {line}" for h, line in found if h != "Set aside"]
+        lines += [f"{h}: {names[report.document]}: {line}" for h, line in cautions(report)]
     reasons = sorted({item.reason for report in scan.remarks for item in report.set_aside})
     for reason in reasons:
         count = sum(any(item.reason == reason for item in r.set_aside) for r in scan.remarks)
@@ -66,8 +65,9 @@ def _warnings(scan: Scan, names: dict[str, str]) -> list[str]:
 
 
 def _cells(pair: Pair, names: dict[str, str]) -> list[str]:
-    labels = ["archived"] * pair.archived
-    labels += [f"earlier version {pair.earlier_version}"] * bool(pair.earlier_version)
+    labels = ["archived"] if pair.archived else []
+    if pair.earlier_version:
+        labels.append(f"earlier version {pair.earlier_version}")
     labels += [f"both match {names[source]}" for source in pair.common_sources[:1]]
     return [
         names[pair.a],

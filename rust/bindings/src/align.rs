@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use copytrail_core::align::{self, Passage, Span};
+use copytrail_core::align::{self, Located, Passage};
 use copytrail_core::text::{self, Analysed, Disguise};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -9,29 +9,66 @@ use rayon::prelude::*;
 use crate::run::{here, on_text, parallel};
 use crate::search::Candidate;
 
-type SpanRow = (usize, usize, usize, usize);
-type PieceRow = (SpanRow, (usize, usize), (String, String));
-type PassageRow = (SpanRow, String, Vec<PieceRow>, Vec<SpanRow>, f64, bool);
-
-fn span_row(span: &Span) -> SpanRow {
-    (span.suspect.start, span.suspect.end, span.source.start, span.source.end)
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+#[derive(Clone)]
+pub struct Span {
+    start: usize,
+    end: usize,
+    source_start: usize,
+    source_end: usize,
 }
 
-fn rows(passages: Vec<Passage>) -> Vec<PassageRow> {
-    let row = |passage: Passage| {
-        let pieces = passage.pieces.into_iter();
-        (
-            span_row(&passage.span),
-            passage.source_text,
-            pieces
-                .map(|p| (span_row(&p.span), (p.words.a.start, p.words.a.end), p.context))
-                .collect(),
-            passage.tiles.iter().map(span_row).collect(),
-            passage.score,
-            passage.verbatim,
-        )
+impl From<&align::Span> for Span {
+    fn from(align::Span { suspect, source }: &align::Span) -> Self {
+        let (start, end) = (suspect.start, suspect.end);
+        Self { start, end, source_start: source.start, source_end: source.end }
+    }
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+#[derive(Clone)]
+pub struct Piece {
+    span: Span,
+    first_word: usize,
+    end_word: usize,
+    before: String,
+    after: String,
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Alignment {
+    span: Span,
+    source_text: String,
+    pieces: Vec<Piece>,
+    tiles: Vec<Span>,
+    score: f64,
+    verbatim: bool,
+}
+
+fn wrapped(passages: Vec<Passage>) -> Vec<Alignment> {
+    let piece = |Located { span, words, context: (before, after) }| Piece {
+        span: Span::from(&span),
+        first_word: words.a.start,
+        end_word: words.a.end,
+        before,
+        after,
     };
-    passages.into_iter().map(row).collect()
+    let alignment = |passage: Passage| Alignment {
+        span: Span::from(&passage.span),
+        source_text: passage.source_text,
+        pieces: passage.pieces.into_iter().map(piece).collect(),
+        tiles: passage.tiles.iter().map(Span::from).collect(),
+        score: passage.score,
+        verbatim: passage.verbatim,
+    };
+    passages.into_iter().map(alignment).collect()
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct DisguisedWord {
+    kind: &'static str,
+    start: usize,
+    end: usize,
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
@@ -40,6 +77,7 @@ pub struct Suspect(pub align::Suspect);
 #[pymethods]
 impl Suspect {
     #[new]
+    #[pyo3(signature = (text, *, set_aside=Vec::new()))]
     fn new(py: Python<'_>, text: &str, set_aside: Vec<(usize, usize)>) -> PyResult<Self> {
         on_text(py, text.len(), || {
             let analysed = Analysed::new(text.to_owned());
@@ -61,18 +99,18 @@ impl Suspect {
         here(|| Ok(words.into_iter().map(|(first, end)| self.span_of(first..end)).collect()))
     }
 
-    fn disguises(&self) -> Vec<(&'static str, usize, usize)> {
+    fn disguises(&self) -> Vec<DisguisedWord> {
         let text = &self.0.analysed;
-        let row = |(disguise, position): (Disguise, usize)| {
+        let word = |(disguise, position): (Disguise, usize)| {
             let kind = match disguise {
                 Disguise::LookalikeLetters => "lookalike-letters",
                 Disguise::InvisibleCharacters => "invisible-characters",
                 Disguise::FullWidthLetters => "full-width-letters",
             };
             let span = text.chars(text.words[position].bytes());
-            (kind, span.start, span.end)
+            DisguisedWord { kind, start: span.start, end: span.end }
         };
-        text::disguises(text).into_iter().map(row).collect()
+        text::disguises(text).into_iter().map(word).collect()
     }
 }
 
@@ -110,9 +148,9 @@ pub fn align_texts(
     py: Python<'_>,
     suspect: &Suspect,
     sources: Vec<PyBackedStr>,
-) -> PyResult<Vec<Vec<PassageRow>>> {
+) -> PyResult<Vec<Vec<Alignment>>> {
     let align =
-        |text: &PyBackedStr| rows(align::align(&suspect.0, &Analysed::new(text.to_string())));
+        |text: &PyBackedStr| wrapped(align::align(&suspect.0, &Analysed::new(text.to_string())));
     match &sources[..] {
         [one] => on_text(py, suspect.0.analysed.text.len() + one.len(), || Ok(vec![align(one)])),
         _ => parallel(py, || Ok(sources.par_iter().map(align).collect())),
@@ -124,7 +162,7 @@ pub fn align_candidates(
     py: Python<'_>,
     suspect: &Suspect,
     candidates: Vec<Py<Candidate>>,
-) -> PyResult<Vec<Vec<PassageRow>>> {
-    let align = |candidate: &Py<Candidate>| candidate.get().0.align(&suspect.0).map(rows);
+) -> PyResult<Vec<Vec<Alignment>>> {
+    let align = |candidate: &Py<Candidate>| candidate.get().0.align(&suspect.0).map(wrapped);
     parallel(py, || candidates.par_iter().with_max_len(1).map(align).collect())
 }

@@ -1,20 +1,17 @@
+//! Stores and what is read from them.
+
 use std::path::PathBuf;
 
-use copytrail_core::index::{self, NewDocument};
-use pyo3::exceptions::PyValueError;
+use copytrail_core::index::{self, folder};
 use pyo3::prelude::*;
-use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 
 use crate::run::{here, on_text, parallel};
+use crate::writer::Writer;
 
 #[pyfunction]
-pub fn create_archive(py: Python<'_>, folder: PathBuf, shards: usize) -> PyResult<()> {
-    parallel(py, || index::Store::create(&folder, shards))
-}
-
-#[pyfunction]
-pub fn shard_folders(folder: PathBuf) -> PyResult<Vec<PathBuf>> {
-    here(|| index::Store::shards(&folder))
+#[pyo3(signature = (folder, *, damaged))]
+pub fn shard_folders(folder: PathBuf, damaged: bool) -> PyResult<Vec<PathBuf>> {
+    here(|| if damaged { folder::shards_that_should_be(&folder) } else { folder::shards(&folder) })
 }
 
 fn wrapped(documents: Vec<index::Stored>) -> Vec<Stored> {
@@ -45,7 +42,13 @@ impl Store {
     }
 
     fn faults(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        parallel(py, || Ok(self.0.faults()?.iter().map(ToString::to_string).collect()))
+        parallel(py, || self.0.faults())
+    }
+
+    fn salvage(&self, py: Python<'_>) -> PyResult<Salvage> {
+        let index::Salvage { documents, lost, more_may_be_lost, deletes_are_lost } =
+            parallel(py, || self.0.salvage())?;
+        Ok(Salvage { documents: wrapped(documents), lost, more_may_be_lost, deletes_are_lost })
     }
 
     fn writer(&self, py: Python<'_>) -> PyResult<Writer> {
@@ -55,6 +58,14 @@ impl Store {
     fn rebuilder(&self, py: Python<'_>) -> PyResult<Writer> {
         parallel(py, || self.0.rebuilder().map(Writer::from))
     }
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Salvage {
+    documents: Vec<Stored>,
+    lost: Vec<Vec<u8>>,
+    more_may_be_lost: bool,
+    deletes_are_lost: bool,
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
@@ -67,6 +78,11 @@ impl Snapshot {
         self.0.blocks()
     }
 
+    #[getter]
+    fn is_erasure_pending(&self) -> bool {
+        self.0.is_erasure_pending
+    }
+
     fn count(&self, tag: &[u8]) -> PyResult<usize> {
         here(|| self.0.count(tag))
     }
@@ -75,12 +91,17 @@ impl Snapshot {
         here(|| self.0.find(tag).map(wrapped))
     }
 
+    fn has_deleted(&self, tag: &[u8]) -> PyResult<bool> {
+        here(|| self.0.has_deleted(tag))
+    }
+
     fn documents(&self, py: Python<'_>) -> PyResult<Vec<Stored>> {
         parallel(py, || self.0.documents().map(wrapped))
     }
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
+#[derive(Clone)]
 pub struct Stored(pub index::Stored);
 
 #[pymethods]
@@ -92,74 +113,5 @@ impl Stored {
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
         on_text(py, 0, || self.0.text())
-    }
-}
-
-type DocumentRow = (PyBackedStr, PyBackedBytes, Vec<PyBackedBytes>, u64);
-
-#[pyclass(module = "copytrail._native")]
-pub struct Writer {
-    open: Option<index::Writer>,
-    process: u32,
-}
-
-impl From<index::Writer> for Writer {
-    fn from(writer: index::Writer) -> Self {
-        Self { open: Some(writer), process: std::process::id() }
-    }
-}
-
-impl Writer {
-    fn writer(&mut self) -> PyResult<&mut index::Writer> {
-        let ours = self.open.as_mut().filter(|_| self.process == std::process::id());
-        ours.ok_or_else(|| PyValueError::new_err("the writer is closed"))
-    }
-}
-
-#[pymethods]
-impl Writer {
-    fn add(&mut self, py: Python<'_>, documents: Vec<DocumentRow>) -> PyResult<()> {
-        let documents: Vec<_> = (documents.iter())
-            .map(|(text, header, tags, rank)| {
-                let tags = tags.iter().map(|tag| tag.to_vec()).collect();
-                NewDocument { text, header, tags, rank: *rank }
-            })
-            .collect();
-        let writer = self.writer()?;
-        parallel(py, || writer.add(&documents))
-    }
-
-    fn delete(&mut self, document: &Stored, erase: bool) -> PyResult<()> {
-        self.writer().map(|writer| writer.delete(&document.0, erase))
-    }
-
-    fn commit(&mut self, py: Python<'_>) -> PyResult<()> {
-        let writer = self.writer()?;
-        parallel(py, || writer.commit())
-    }
-
-    fn tidy(&mut self, py: Python<'_>) -> PyResult<()> {
-        let writer = self.writer()?;
-        parallel(py, || writer.tidy())
-    }
-
-    fn publish(&mut self, py: Python<'_>) -> PyResult<()> {
-        let writer = self.writer()?;
-        parallel(py, || writer.publish())
-    }
-
-    /// Drops what was not committed, and frees the lock.
-    fn close(&mut self) {
-        let writer = self.open.take();
-        // In a forked child, dropping would wait for threads that only the parent has.
-        if self.process != std::process::id() {
-            std::mem::forget(writer);
-        }
-    }
-}
-
-impl Drop for Writer {
-    fn drop(&mut self) {
-        self.close();
     }
 }

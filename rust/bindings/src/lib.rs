@@ -5,24 +5,36 @@ mod archive;
 mod measure;
 mod run;
 mod search;
+mod writer;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::align::{Suspect, align_candidates, align_texts, has_words, template_spans};
+    use crate::align::{
+        Alignment, DisguisedWord, Piece, Span, Suspect, align_candidates, align_texts, has_words,
+        template_spans,
+    };
     #[pymodule_export]
-    use crate::archive::{Snapshot, Store, Stored, Writer, create_archive, shard_folders};
+    use crate::archive::{Salvage, Snapshot, Store, Stored, shard_folders};
     #[pymodule_export]
     use crate::measure::{
-        Texts, count_one, languages, score_one, sentences, spellings, vocabulary,
+        Counts, Language, Sentence, Texts, count_one, languages, score_one, sentences, spellings,
+        vocabulary,
     };
     #[pymodule_export]
     use crate::run::{set_threads, threads};
     #[pymodule_export]
-    use crate::search::{Candidate, candidates, count, cutoffs};
+    use crate::search::{Candidate, Retrieval, Standings, Whole, count, cutoffs, retrieve};
+    #[pymodule_export]
+    use crate::writer::{
+        NewDocument, WriteLock, Writer, create_archive, read_journal, restore_shards,
+        set_fault_hook, write_journal,
+    };
 
     #[pymodule_export]
-    const MANIFEST: &str = copytrail_core::index::MANIFEST;
+    const MANIFEST: &str = copytrail_core::index::folder::MANIFEST;
+    #[pymodule_export]
+    const LOCK: &str = copytrail_core::index::folder::LOCK;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -2,43 +2,80 @@ use std::collections::BTreeSet;
 
 use copytrail_core::Error;
 use copytrail_core::measure::{self, Measure};
-use copytrail_core::text::{self, Analysed, LANGUAGES, Language, Preparation};
+use copytrail_core::text::{self, Analysed, LANGUAGES, Preparation};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyByteArray;
 
 use crate::run::{here, on_text, parallel};
 
-/// A language, whether to stem, and whether to drop stop words.
-type PreparationRow = (String, bool, bool);
-/// A family and its parameter.
-type MeasureRow = (String, usize);
-
-fn preparation((name, stem, drop_stop_words): &PreparationRow) -> Result<Preparation, Error> {
-    let language = Language::named(name).ok_or_else(|| Error::Refused(format!("no {name}")))?;
-    Ok(Preparation::new(language, *stem, *drop_stop_words))
+/// Read from the attributes of Python's `Preparation`.
+#[derive(FromPyObject)]
+pub struct How {
+    language: String,
+    #[pyo3(from_py_with = Bound::is_truthy)]
+    stem: bool,
+    #[pyo3(from_py_with = Bound::is_truthy)]
+    drop_stopwords: bool,
 }
 
-fn measure((family, parameter): &MeasureRow) -> Result<Measure, Error> {
-    Measure::new(family, *parameter)
+/// Read from the attributes of Python's `Measure`.
+#[derive(FromPyObject)]
+pub struct Which {
+    family: String,
+    parameter: usize,
+}
+
+fn preparation(how: &How) -> Result<Preparation, Error> {
+    let unknown = || Error::Refused(format!("no {}", how.language));
+    let language = text::Language::named(&how.language).ok_or_else(unknown)?;
+    Ok(Preparation::new(language, how.stem, how.drop_stopwords))
+}
+
+fn measure(which: &Which) -> Result<Measure, Error> {
+    Measure::new(&which.family, which.parameter)
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Language {
+    name: &'static str,
+    code: &'static str,
+    has_stemmer: bool,
+    has_stopwords: bool,
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Sentence {
+    start: usize,
+    end: usize,
+    words: usize,
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Counts {
+    shared: u64,
+    candidate: u64,
+    reference: u64,
 }
 
 #[pyfunction]
-pub fn languages() -> Vec<(&'static str, &'static str, bool, bool)> {
-    LANGUAGES.iter().map(|l| (l.name, l.code, l.has_stemmer(), l.stop_words().is_some())).collect()
+pub fn languages() -> Vec<Language> {
+    let described = |language: &text::Language| Language {
+        name: language.name,
+        code: language.code,
+        has_stemmer: language.has_stemmer(),
+        has_stopwords: language.stop_words().is_some(),
+    };
+    LANGUAGES.iter().map(described).collect()
 }
 
 #[pyfunction]
-pub fn spellings(py: Python<'_>, text: &str, how: PreparationRow) -> PyResult<Vec<String>> {
+pub fn spellings(py: Python<'_>, text: &str, how: How) -> PyResult<Vec<String>> {
     on_text(py, text.len(), || Ok(preparation(&how)?.spellings(text)))
 }
 
 #[pyfunction]
-pub fn vocabulary(
-    py: Python<'_>,
-    texts: Vec<PyBackedStr>,
-    how: PreparationRow,
-) -> PyResult<Vec<String>> {
+pub fn vocabulary(py: Python<'_>, texts: Vec<PyBackedStr>, how: How) -> PyResult<Vec<String>> {
     parallel(py, || {
         let preparation = preparation(&how)?;
         let words: BTreeSet<_> =
@@ -48,20 +85,20 @@ pub fn vocabulary(
 }
 
 #[pyfunction]
-pub fn sentences(py: Python<'_>, text: &str) -> PyResult<Vec<(usize, usize, usize)>> {
+pub fn sentences(py: Python<'_>, text: &str) -> PyResult<Vec<Sentence>> {
     on_text(py, text.len(), || {
         let text = Analysed::new(text.to_owned());
-        let row = |words: std::ops::Range<usize>| {
+        let sentence = |words: std::ops::Range<usize>| {
             let span = text.chars(text.punctuated_bytes(words.clone()));
-            (span.start, span.end, words.len())
+            Sentence { start: span.start, end: span.end, words: words.len() }
         };
-        Ok(text::sentences(&text).into_iter().map(row).collect())
+        Ok(text::sentences(&text).into_iter().map(sentence).collect())
     })
 }
 
 /// This and `count_one` compare the first two texts, on the calling thread.
 #[pyfunction]
-pub fn score_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<f64> {
+pub fn score_one(py: Python<'_>, texts: &Texts, which: Which) -> PyResult<f64> {
     on_text(py, texts.bytes(), || {
         let [a, b] = texts.0.pair(0, &texts.0, 1);
         measure(&which)?.score(&a, &b)
@@ -69,11 +106,15 @@ pub fn score_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<f
 }
 
 #[pyfunction]
-pub fn count_one(py: Python<'_>, texts: &Texts, which: MeasureRow) -> PyResult<(u64, u64, u64)> {
+pub fn count_one(py: Python<'_>, texts: &Texts, which: Which) -> PyResult<Counts> {
     on_text(py, texts.bytes(), || {
         let [a, b] = texts.0.pair(0, &texts.0, 1);
         let counts = measure(&which)?.counts(&a, &b)?;
-        Ok((counts.shared, counts.candidate, counts.reference))
+        Ok(Counts {
+            shared: counts.shared,
+            candidate: counts.candidate,
+            reference: counts.reference,
+        })
     })
 }
 
@@ -93,7 +134,7 @@ impl Texts {
     fn new(
         py: Python<'_>,
         texts: Vec<PyBackedStr>,
-        how: PreparationRow,
+        how: How,
         senses: Option<Vec<(String, Vec<u32>)>>,
     ) -> PyResult<Self> {
         let work = || Ok(Self(measure::Texts::new(&texts, &preparation(&how)?, senses.as_deref())));
@@ -112,7 +153,7 @@ impl Texts {
         &self,
         py: Python<'py>,
         references: &Texts,
-        which: MeasureRow,
+        which: Which,
     ) -> PyResult<Bound<'py, PyByteArray>> {
         let which = here(|| measure(&which))?;
         PyByteArray::new_with(py, 8 * self.__len__() * references.__len__(), |out| {
@@ -124,7 +165,7 @@ impl Texts {
         &self,
         py: Python<'_>,
         references: Option<&Texts>,
-        which: MeasureRow,
+        which: Which,
         threshold: f64,
         limit: usize,
     ) -> PyResult<Vec<(usize, usize, f64)>> {
@@ -138,7 +179,7 @@ impl Texts {
         py: Python<'_>,
         references: &Texts,
         pairs: Vec<(usize, usize)>,
-        measures: Vec<MeasureRow>,
+        measures: Vec<Which>,
     ) -> PyResult<Vec<Vec<u8>>> {
         parallel(py, || {
             let measures = measures.iter().map(measure).collect::<Result<Vec<_>, _>>()?;

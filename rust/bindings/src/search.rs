@@ -1,25 +1,50 @@
-use copytrail_core::index::{self, Counts, Effort, Standing, Whole};
+//! Retrieval: from a query to the documents that are worth aligning.
+
+use copytrail_core::index::{self, Counts, Effort, MOST_PER_REGION, Standing};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::align::Suspect;
 use crate::archive::{Snapshot, Stored};
 use crate::run::parallel;
 
-/// A region, a gain and a rank.
-type StandingRow = (u32, f32, u64);
-/// The blocks of a whole archive, how many hold each fingerprint, and the cutoffs of the limit.
-type WholeRow = (usize, Vec<u32>, Vec<StandingRow>);
+/// Hits' claims to places within the limit on candidates. Only this module looks inside.
+#[pyclass(frozen, module = "copytrail._native")]
+#[derive(Clone)]
+pub struct Standings(Vec<Standing>);
 
-fn from_rows(rows: Vec<StandingRow>) -> Vec<Standing> {
-    rows.into_iter().map(|(region, gain, rank)| Standing { region, gain, rank }).collect()
+#[pymethods]
+impl Standings {
+    #[new]
+    #[pyo3(signature = (pickled=Vec::new()))]
+    fn new(pickled: Vec<(u32, f32, u64)>) -> Self {
+        Self(
+            pickled
+                .into_iter()
+                .map(|(region, gain, rank)| Standing { region, gain, rank })
+                .collect(),
+        )
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        (self.0.iter().map(|s| (s.region, s.gain, s.rank)).collect::<Vec<_>>(),).into_pyobject(py)
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
 }
 
-fn to_rows(standings: Vec<Standing>) -> Vec<StandingRow> {
-    standings.into_iter().map(|s| (s.region, s.gain, s.rank)).collect()
-}
+#[pyclass(frozen, module = "copytrail._native")]
+pub struct Whole(index::Whole);
 
-fn opened(archives: &[Py<Snapshot>]) -> Vec<&index::Snapshot> {
-    archives.iter().map(|archive| &archive.get().0).collect()
+#[pymethods]
+impl Whole {
+    #[new]
+    #[pyo3(signature = (*, blocks, holding, cutoffs))]
+    fn new(blocks: usize, holding: Vec<u32>, cutoffs: &Standings) -> Self {
+        Self(index::Whole { counts: Counts { blocks, holding }, cutoffs: cutoffs.0.clone() })
+    }
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
@@ -33,32 +58,48 @@ impl Candidate {
     }
 }
 
-#[pyfunction]
-pub fn count(py: Python<'_>, suspect: &Suspect, archives: Vec<Py<Snapshot>>) -> PyResult<Vec<u32>> {
-    parallel(py, || Ok(index::count(&suspect.0, &opened(&archives))?.holding))
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Retrieval {
+    candidates: Vec<Py<Candidate>>,
+    limited: bool,
+    standings: Standings,
+}
+
+fn opened(snapshots: &[Py<Snapshot>]) -> Vec<&index::Snapshot> {
+    snapshots.iter().map(|snapshot| &snapshot.get().0).collect()
 }
 
 #[pyfunction]
-pub fn cutoffs(standings: Vec<StandingRow>) -> Vec<StandingRow> {
-    to_rows(index::cutoffs(from_rows(standings)))
-}
-
-#[pyfunction]
-#[pyo3(signature = (suspect, archives, all_if_small, screen, whole=None))]
-pub fn candidates(
+pub fn count(
     py: Python<'_>,
     suspect: &Suspect,
-    archives: Vec<Py<Snapshot>>,
+    snapshots: Vec<Py<Snapshot>>,
+) -> PyResult<Vec<u32>> {
+    parallel(py, || Ok(index::count(&suspect.0, &opened(&snapshots))?.holding))
+}
+
+#[pyfunction]
+pub fn cutoffs(parts: Vec<Py<Standings>>) -> Standings {
+    let standings = parts.iter().flat_map(|part| &part.get().0).copied().collect();
+    Standings(index::cutoffs(standings, MOST_PER_REGION))
+}
+
+#[pyfunction]
+#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, kept_if_limited=None, whole=None))]
+pub fn retrieve(
+    py: Python<'_>,
+    suspect: &Suspect,
+    snapshots: Vec<Py<Snapshot>>,
     all_if_small: bool,
     screen: bool,
-    whole: Option<WholeRow>,
-) -> PyResult<(Vec<Candidate>, bool, Vec<StandingRow>)> {
-    let whole = whole.map(|(blocks, holding, cutoffs)| Whole {
-        counts: Counts { blocks, holding },
-        cutoffs: from_rows(cutoffs),
-    });
-    let effort = Effort { all_if_small, screen };
-    let found = parallel(py, || index::candidates(&suspect.0, &opened(&archives), effort, whole))?;
-    let candidates = found.candidates.into_iter().map(Candidate).collect();
-    Ok((candidates, found.limited, to_rows(found.standings)))
+    kept_if_limited: Option<usize>,
+    whole: Option<&Whole>,
+) -> PyResult<Retrieval> {
+    let kept_if_limited = kept_if_limited.unwrap_or(MOST_PER_REGION);
+    let (effort, whole) = (Effort { all_if_small, screen, kept_if_limited }, whole.map(|w| &w.0));
+    let index::Retrieval { candidates, limited, standings } =
+        parallel(py, || index::candidates(&suspect.0, &opened(&snapshots), effort, whole))?;
+    let candidates = candidates.into_iter().map(|candidate| Py::new(py, Candidate(candidate)));
+    let candidates = candidates.collect::<PyResult<_>>()?;
+    Ok(Retrieval { candidates, limited, standings: Standings(standings) })
 }

@@ -15,8 +15,12 @@ pub fn watch(flag: Arc<AtomicBool>) {
     FLAG.with(|own| own.set(flag).ok());
 }
 
+pub fn is_requested() -> bool {
+    FLAG.with(|own| own.get().is_some_and(|flag| flag.load(Ordering::Relaxed)))
+}
+
 pub fn check() {
-    if FLAG.with(|own| own.get().is_some_and(|flag| flag.load(Ordering::Relaxed))) {
+    if is_requested() {
         std::panic::resume_unwind(Box::new("interrupted"));
     }
 }

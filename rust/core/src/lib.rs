@@ -1,10 +1,11 @@
-//! The core of copytrail. `text` depends on nothing; the other modules build on it.
+//! The core of copytrail. `text` and `storage` depend on nothing; the others build on them.
 
 pub mod align;
 mod error;
 pub mod index;
 pub mod interrupt;
 pub mod measure;
+pub mod storage;
 pub mod text;
 
 pub use error::{Error, Result};

@@ -5,6 +5,8 @@ import zipfile
 from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element, fromstring
 
+from copytrail.model.details import Layout
+from copytrail.model.notice import Notice
 from copytrail.reading.formats import Extracted, UnreadableError
 from copytrail.reading.formats.package import open_package
 
@@ -35,15 +37,13 @@ def extract(data: bytes) -> Extracted:
     ):
         if part is not None:
             reader.visit(part, surroundings)
-    result = reader.result()
+    result, notes = reader.result(), []
     pictures = sum(part.file_size for part in package.infolist() if "/media/" in part.filename)
     if len(result.text) < _FEW_CHARACTERS and pictures > _LARGE_PICTURES:
-        result.notes.append("Not checked: its pictures. It has little text, and they may be pages.")
+        notes.append("Not checked: its pictures. It has little text, and they may be pages.")
     if body.find(".//altChunk") is not None:
-        result.notes.append(
-            "Not checked: a part embedded in another format. Save it again in Word."
-        )
-    return result
+        notes.append("Not checked: a part embedded in another format. Save it again in Word.")
+    return replace(result, notices=tuple(Notice("partly-read", note) for note in notes))
 
 
 def _part(package: zipfile.ZipFile, name: str) -> Element | None:
@@ -120,7 +120,7 @@ class _Reader:
             if any(map(str.isalnum, piece)):
                 spans.append((len(text), len(text) + len(piece)))
                 text += piece + "\n\n"
-        return Extracted(text, hidden=spans)
+        return Extracted(text, Layout(hidden=tuple(spans)))
 
     def visit(self, element: Element, around: _Surroundings) -> None:
         for child in element:
@@ -179,5 +179,6 @@ class _Reader:
             self._hidden.append(text)
         # White letters still take up room, and are used in place of spaces.
         takes_room = not vanished and (not tiny or any(map(str.isspace, text)))
-        self._visible.append(" " * takes_room if hidden else text)
+        if not hidden or takes_room:
+            self._visible.append(" " if hidden else text)
         self._was_hidden = hidden

@@ -7,6 +7,8 @@ from itertools import accumulate, groupby
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from copytrail.model.details import Layout
+from copytrail.model.notice import Notice
 from copytrail.reading.formats import PASSWORD, Extracted, UnreadableError
 
 # PDFium's marks for a hyphen at the end of a line.
@@ -40,14 +42,17 @@ def extract(data: bytes) -> Extracted:
         raise UnreadableError("has a garbled text layer; run OCR on it, or export it again")
     problems = {"little or no text (blank or scanned)": empty, "a garbled text layer": garbled}
     notes = [
-        f"Not checked, with {problem}: {_page_list(numbers)} of {len(pages)}."
+        Notice(
+            "partly-read", f"Not checked, with {problem}: {_page_list(numbers)} of {len(pages)}."
+        )
         for problem, numbers in problems.items()
         if numbers
     ]
     texts = [
         "" if n in garbled else "".join(f"{line}\n" for line in p) for n, p in enumerate(pages, 1)
     ]
-    return Extracted("".join(texts), [0, *accumulate(map(len, texts[:-1]))], notes=notes)
+    layout = Layout(pages=(0, *accumulate(map(len, texts[:-1]))))
+    return Extracted("".join(texts), layout, tuple(notes))
 
 
 def _read_page(pdf: pdfium.PdfDocument, number: int) -> tuple[list[str], str]:
@@ -117,4 +122,4 @@ def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
 def _page_list(numbers: list[int]) -> str:
     runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
     shown = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"page{'s' * (len(numbers) > 1)} {shown}"
+    return f"page{'s' if len(numbers) > 1 else ''} {shown}"

@@ -6,20 +6,19 @@ import html
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from copytrail import _native
-from copytrail.report import Failure, Report
+from copytrail.errors import InputError
+from copytrail.model import VERSION
+from copytrail.model.report import Failure, Report
+from copytrail.model.scan import Scan
 from copytrail.views import labels
 from copytrail.views.html.excerpts import Budget
 from copytrail.views.html.report import document_view
 from copytrail.views.html.scan import scan_view
-
-if TYPE_CHECKING:
-    from copytrail.scanning import Scan
 
 # The characters of excerpts on one page, which keep it to a few MB.
 _EXCERPT_CHARACTERS = 1_500_000
@@ -29,6 +28,8 @@ def report_page(
     reports: Sequence[Report], unread: Sequence[Failure] = (), *, anonymise: bool = False
 ) -> str:
     """A page about one document holds no absolute path or metadata, and only excerpts."""
+    if not all(report.text for report in reports):
+        raise InputError("a page needs the report's text, which only to_dict(full=True) holds")
     names = labels.short_names(
         [r.document for r in reports] + [f.document for f in unread], least=1
     )
@@ -39,12 +40,14 @@ def report_page(
             document_view(report, f"d{number}", names[report.document], anonymise, Budget(share))
             for number, report in enumerate(reports)
         ],
-        unread=[("A file" if anonymise else names[f.document], f.error) for f in unread],
+        unread=[
+            ("A file", "not read") if anonymise else (names[f.document], f.error) for f in unread
+        ],
         settings=reports[0].settings if reports else (),
     )
 
 
-def scan_page(scan: "Scan", *, anonymise: bool = False) -> str:
+def scan_page(scan: Scan, *, anonymise: bool = False) -> str:
     return _render(
         "scan", settings=scan.settings, **scan_view(scan, anonymise, Budget(_EXCERPT_CHARACTERS))
     )
@@ -82,7 +85,7 @@ def _render(page: str, **view: Any) -> str:
             style=Markup(style),
             script=Markup(script),
             script_hash=script_hash,
-            version=_native.VERSION,
+            version=VERSION,
             **view,
         )
     )

@@ -2,14 +2,20 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
-from copytrail.report import Passage, SentencePair
+from copytrail.model.report import Passage, SentencePair, Span
 from copytrail.views.labels import page_label, passage_facts, sentence_facts
-from copytrail.views.marking import Stretches, beginning, marked
+from copytrail.views.marking import Stretches, beginning, marked, shared_words
 
 # The markup around an excerpt, and around each marked stretch in it.
 _OVERHEAD, _PER_TILE = 500, 30
+_NOT_SHOWN = "[…]"
 _PARAGRAPH_END = re.compile(r"\n\s*(?![a-z\s])")
+
+
+# Whose unmatched words an anonymised page leaves out. Any of them may be a name.
+Mask = Literal["none", "source", "both"]
 
 
 @dataclass
@@ -18,7 +24,8 @@ class Budget:
 
     def take(self, characters: int) -> bool:
         fits = characters <= self.characters
-        self.characters -= characters * fits
+        if fits:
+            self.characters -= characters
         return fits
 
 
@@ -32,8 +39,8 @@ class Excerpt:
     shortened: bool = False
 
 
-def passage_excerpt(passage: Passage, budget: Budget, anonymise: bool) -> Excerpt | None:
-    """Of the source it holds the pieces alone. Context can name people, so `anonymise` drops it."""
+def passage_excerpt(passage: Passage, budget: Budget, mask: Mask) -> Excerpt | None:
+    """Of the source it holds the pieces alone, with their context unless it is masked."""
     size = sum(p.end - p.start + p.source_end - p.source_start for p in passage.pieces)
     shortened = not budget.take(
         size + _OVERHEAD * len(passage.pieces) + _PER_TILE * len(passage.tiles)
@@ -41,7 +48,7 @@ def passage_excerpt(passage: Passage, budget: Budget, anonymise: bool) -> Excerp
     if shortened and not budget.take(10 * _OVERHEAD):
         return None
     rows = [
-        (*marked(passage, piece), ("", "") if anonymise else _same_paragraph(*context))
+        (*_sides(passage, piece, mask), _same_paragraph(*context) if mask == "none" else ("", ""))
         for piece, context in zip(
             passage.pieces[: 1 if shortened else None], passage.context, strict=False
         )
@@ -55,12 +62,20 @@ def passage_excerpt(passage: Passage, budget: Budget, anonymise: bool) -> Excerp
     return Excerpt(passage_facts(passage), rows, next(pages), next(pages), shortened)
 
 
-def sentence_excerpt(pair: SentencePair, budget: Budget) -> Excerpt | None:
+def _sides(passage: Passage, piece: Span, mask: Mask) -> tuple[Stretches, Stretches]:
+    ours, theirs = marked(passage, piece)
+    return (
+        shared_words(passage, piece, of_source=False) if mask == "both" else ours,
+        theirs if mask == "none" else shared_words(passage, piece, of_source=True),
+    )
+
+
+def sentence_excerpt(pair: SentencePair, budget: Budget, mask: Mask) -> Excerpt | None:
     if not budget.take(len(pair.text) + len(pair.source_text) + _OVERHEAD):
         return None
-    return Excerpt(
-        sentence_facts(pair), [([(pair.text, False)], [(pair.source_text, False)], ("", ""))]
-    )
+    ours = _NOT_SHOWN if mask == "both" else pair.text
+    theirs = pair.source_text if mask == "none" else _NOT_SHOWN
+    return Excerpt(sentence_facts(pair), [([(ours, False)], [(theirs, False)], ("", ""))])
 
 
 def _same_paragraph(before: str, after: str) -> tuple[str, str]:

@@ -5,12 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from copytrail import _native
-from copytrail.checking.credit import word_ranges, word_set
-from copytrail.checking.quotes import quotation_spans
-from copytrail.checking.reporting import LEAD_IN
-from copytrail.report import Flag, Report, SetAside, Span
-from copytrail.views.html.excerpts import Budget, passage_excerpt, sentence_excerpt
+from copytrail.model.report import LEAD_IN, Flag, Report, SetAside, Span
+from copytrail.model.word_sets import word_ranges, word_set
+from copytrail.views.html.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
 from copytrail.views.labels import caveats, flag_label, short_names, source_labels
 
 
@@ -43,6 +40,7 @@ def document_view(
     report: Report, key: str, name: str, anonymise: bool, budget: Budget
 ) -> dict[str, Any]:
     segments = _Segments(report)
+    mask: Mask = "source" if anonymise else "none"
     for item in report.set_aside:
         for segment in segments.within(item.start, item.end):
             segment.set_aside = item.reason
@@ -56,15 +54,17 @@ def document_view(
         shown = f"Source {number}" if anonymise else names[source.id]
         sources.append((number, shown, source_labels(source), source))
         for passage in source.passages:
-            excerpts.append((number, shown, excerpt := passage_excerpt(passage, budget, anonymise)))
-            omitted += excerpt is None
+            excerpts.append((number, shown, excerpt := passage_excerpt(passage, budget, mask)))
+            if excerpt is None:
+                omitted += 1
             for piece in passage.pieces:
                 for segment in segments.within(piece.start, piece.end):
                     segment.source = segment.source or number
         for pair in source.sentences or ():
-            if excerpt := sentence_excerpt(pair, budget):
+            if excerpt := sentence_excerpt(pair, budget, mask):
                 sentences.append((number, shown, excerpt))
-            omitted += excerpt is None
+            if excerpt is None:
+                omitted += 1
     return {
         "key": key,
         "name": name,
@@ -81,8 +81,7 @@ def document_view(
 
 def _script_data(report: Report, segments: _Segments) -> dict[str, Any]:
     """Numbers only. Words are given as ranges of their positions."""
-    words = _native.Suspect(report.text, [])
-    counted = ~word_set(words.words_in([(item.start, item.end) for item in report.set_aside]))
+    aside = word_set(report.positions_aside)
     by_id = sorted(report.sources, key=lambda source: (source.id, source.earlier_version or 0))
     tie_order = {id(source): place for place, source in enumerate(by_id)}
     passages = []
@@ -93,15 +92,15 @@ def _script_data(report: Report, segments: _Segments) -> dict[str, Any]:
                 {
                     "source": number,
                     "length": passage.words,
-                    "words": word_ranges(word_set(words.words_in(spans)) & counted),
+                    "words": word_ranges(word_set(passage.positions) & ~aside),
                     "segments": [segments.between(*span) for span in spans],
                 }
             )
     return {
-        "positions": words.words,
+        "positions": report.words + aside.bit_count(),
         "leadIn": LEAD_IN,
         "counted": report.words,
-        "quotes": words.words_in(quotation_spans(report.text)),
+        "quotes": report.positions_quoted,
         "sources": [{"last": s.same_author, "tie": tie_order[id(s)]} for s in report.sources],
         "passages": passages,
     }

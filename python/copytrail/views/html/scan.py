@@ -2,21 +2,20 @@
 
 import math
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from copytrail.views.html.excerpts import Budget, passage_excerpt, sentence_excerpt
+from copytrail.model.scan import Cluster, Pair, Scan
+from copytrail.views.html.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
 from copytrail.views.labels import caveats, short_names
-
-if TYPE_CHECKING:
-    from copytrail.scanning import Cluster, Pair, Scan
 
 _MOST_PAIRS = 1000
 _MOST_CLUSTERS = 100
 _MOST_NODES = 24
 _MOST_REMARKS = 300
+_MOST_TEMPLATES = 10
 
 
-def scan_view(scan: "Scan", anonymise: bool, budget: Budget) -> dict[str, Any]:
+def scan_view(scan: Scan, anonymise: bool, budget: Budget) -> dict[str, Any]:
     archived = sorted({source for cluster in scan.clusters for source in cluster.sources})
     unread = [failure.document for failure in scan.failed]
     names = short_names([*scan.documents, *unread, *archived])
@@ -34,7 +33,7 @@ def scan_view(scan: "Scan", anonymise: bool, budget: Budget) -> dict[str, Any]:
     remarks = [
         (names[report.document], heading, line)
         for report in scan.remarks
-        for heading, line in caveats(report)
+        for heading, line in caveats(report, examples=not anonymise)
     ]
     return {
         "scan": scan,
@@ -45,27 +44,29 @@ def scan_view(scan: "Scan", anonymise: bool, budget: Budget) -> dict[str, Any]:
         ],
         "remarks": sorted(remarks, key=lambda remark: remark[1])[:_MOST_REMARKS],
         "all_remarks": len(remarks),
-        "unread": [(names[failure.document], failure.error) for failure in scan.failed],
+        "unread": [(names[f.document], "not read" if anonymise else f.error) for f in scan.failed],
+        "templates": () if anonymise else scan.likely_templates[:_MOST_TEMPLATES],
     }
 
 
 def _pair_view(
-    pair: "Pair", names: dict[str, str], budget: Budget, anonymise: bool
+    pair: Pair, names: dict[str, str], budget: Budget, anonymise: bool
 ) -> dict[str, Any]:
-    excerpts = [passage_excerpt(passage, budget, anonymise) for passage in pair.passages]
-    excerpts += [sentence_excerpt(sentences, budget) for sentences in pair.sentences or ()]
-    version = f", earlier version {pair.earlier_version}" * bool(pair.earlier_version)
+    mask: Mask = "both" if anonymise else "none"
+    excerpts = [passage_excerpt(passage, budget, mask) for passage in pair.passages]
+    excerpts += [sentence_excerpt(sentences, budget, mask) for sentences in pair.sentences or ()]
+    version = f", earlier version {pair.earlier_version}" if pair.earlier_version else ""
     return {
         "pair": pair,
         "a": names[pair.a],
-        "b": names[pair.b] + f" (archived{version})" * pair.archived,
+        "b": f"{names[pair.b]} (archived{version})" if pair.archived else names[pair.b],
         "common": [names[source] for source in pair.common_sources[:3]],
         "excerpts": list(filter(None, excerpts)),
         "complete": all(excerpts),
     }
 
 
-def _drawing(cluster: "Cluster", pairs: list["Pair"], names: dict[str, str]) -> dict[str, Any]:
+def _drawing(cluster: Cluster, pairs: list[Pair], names: dict[str, str]) -> dict[str, Any]:
     """The members on a circle, closest first, with a line for each pair."""
     ends = [((pair.a, False), (pair.b, pair.archived)) for pair in pairs]
     members = list(dict.fromkeys(end for both in ends for end in both))

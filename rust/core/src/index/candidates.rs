@@ -8,7 +8,7 @@ use tantivy::DocId;
 use super::blocks::BLOCK_WORDS;
 use super::fingerprints::wording_tag;
 use super::limit::{self, MOST_PER_REGION, Standing};
-use super::retrieve::{self, Counts, Hit, Query, REGION_WORDS};
+use super::retrieve::{self, Counts, Hit, QueryPrints, REGION_WORDS};
 use super::snapshot::OpenSegment;
 use super::{Snapshot, Stored};
 use crate::Result;
@@ -24,6 +24,8 @@ pub struct Effort {
     pub all_if_small: bool,
     /// Drop the documents whose retrieved blocks share no passage with the query.
     pub screen: bool,
+    /// How many blocks to keep of a region that has more than the limit.
+    pub kept_if_limited: usize,
 }
 
 pub struct Candidate {
@@ -42,7 +44,7 @@ impl Candidate {
     }
 }
 
-pub struct Found {
+pub struct Retrieval {
     pub candidates: Vec<Candidate>,
     /// Some region of the query had more blocks than are kept.
     pub limited: bool,
@@ -69,7 +71,7 @@ fn segments_of(archives: &[&Snapshot]) -> Vec<Arc<OpenSegment>> {
 
 /// A part's share of the whole's counts.
 pub fn count(suspect: &Suspect, archives: &[&Snapshot]) -> Result<Counts> {
-    let query = Query::new(suspect);
+    let query = QueryPrints::new(suspect);
     Ok(Counts::new(&query, &retrieve::look_up(&query, &segments_of(archives))?))
 }
 
@@ -78,26 +80,26 @@ pub fn candidates(
     suspect: &Suspect,
     archives: &[&Snapshot],
     effort: Effort,
-    whole: Option<Whole>,
-) -> Result<Found> {
+    whole: Option<&Whole>,
+) -> Result<Retrieval> {
     let segments = segments_of(archives);
     let own_blocks = archives.iter().map(|archive| archive.blocks()).sum();
-    let blocks = whole.as_ref().map_or(own_blocks, |whole| whole.counts.blocks);
+    let blocks = whole.map_or(own_blocks, |whole| whole.counts.blocks);
     if effort.all_if_small && blocks <= SMALL_ARCHIVE {
         let every = segments.iter().enumerate().flat_map(|(segment, open)| {
             open.reader.doc_ids_alive().map(move |block| Lead { segment, block, near: vec![] })
         });
         let candidates = follow(suspect, &segments, every.collect(), false)?;
-        return Ok(Found { candidates, limited: false, standings: Vec::new() });
+        return Ok(Retrieval { candidates, limited: false, standings: Vec::new() });
     }
 
-    let query = Query::new(suspect);
+    let query = QueryPrints::new(suspect);
     let terms = retrieve::look_up(&query, &segments)?;
-    let (counts, given_cutoffs) = match whole {
-        Some(whole) => (whole.counts, Some(whole.cutoffs)),
-        None => (Counts::new(&query, &terms), None),
-    };
-    let scored = terms.par_iter().map(|terms| retrieve::score(&query, &counts, terms));
+    let own_counts = Counts::new(&query, &terms);
+    let counts = whole.map_or(&own_counts, |whole| &whole.counts);
+    let given_cutoffs = whole.map(|whole| &whole.cutoffs[..]);
+    let scored =
+        terms.par_iter().map(|terms| retrieve::score(&query, counts, terms, MOST_PER_REGION + 1));
     let mut hits: Vec<(usize, Hit)> = (scored.collect::<Result<Vec<_>>>()?.into_iter().enumerate())
         .flat_map(|(segment, hits)| hits.into_iter().map(move |hit| (segment, hit)))
         .collect();
@@ -106,35 +108,40 @@ pub fn candidates(
         let same = open.tagged(&wording)?.into_iter();
         hits.extend(same.map(|block| (segment, Hit { block, region: 0, gain: f32::MAX })));
     }
-    let (limited, standings) = apply_limit(&mut hits, &segments, given_cutoffs)?;
+    let (limited, standings) =
+        apply_limit(&mut hits, &segments, effort.kept_if_limited, given_cutoffs)?;
     let candidates = follow(suspect, &segments, leads(hits), effort.screen)?;
-    Ok(Found { candidates, limited, standings })
+    Ok(Retrieval { candidates, limited, standings })
 }
 
 /// Drops the hits that miss the given cutoffs, or else those that follow from the hits themselves.
 fn apply_limit(
     hits: &mut Vec<(usize, Hit)>,
     segments: &[Arc<OpenSegment>],
-    given: Option<Vec<Standing>>,
+    kept_if_limited: usize,
+    given: Option<&[Standing]>,
 ) -> Result<(bool, Vec<Standing>)> {
     hits.sort_unstable_by_key(|(_, hit)| hit.region);
     let (mut kept, mut standings, mut limited) = (Vec::new(), Vec::new(), false);
     for region in hits.chunk_by(|x, y| x.1.region == y.1.region) {
-        // A rank costs a read, so it is only fetched where it can matter.
+        // Ranks cost a read, so they are only fetched where they can matter.
         if given.is_none() && region.len() <= MOST_PER_REGION {
             kept.extend_from_slice(region);
             continue;
         }
         let standing = |&(segment, hit): &(usize, Hit)| {
-            let rank = segments[segment].records.read(hit.block, |record| Some(record.rank))?;
+            let rank = segments[segment].ranks()?[hit.block as usize];
             Ok((Standing { region: hit.region, gain: hit.gain, rank }, (segment, hit)))
         };
         let mut ranked = region.iter().map(standing).collect::<Result<Vec<_>>>()?;
-        ranked.sort_unstable_by(|x, y| x.0.order(&y.0));
-        ranked.truncate(MOST_PER_REGION + 1);
-        let own = limit::cutoffs(ranked.iter().map(|(standing, _)| *standing).collect());
+        if ranked.len() > MOST_PER_REGION {
+            ranked.select_nth_unstable_by(MOST_PER_REGION, |x, y| x.0.order(&y.0));
+            ranked.truncate(MOST_PER_REGION + 1);
+        }
+        let own =
+            limit::cutoffs(ranked.iter().map(|(standing, _)| *standing).collect(), kept_if_limited);
         limited |= !own.is_empty();
-        let cutoffs = given.as_ref().filter(|given| !given.is_empty()).unwrap_or(&own);
+        let cutoffs = given.filter(|given| !given.is_empty()).unwrap_or(&own);
         kept.extend(
             ranked.iter().filter(|(standing, _)| standing.makes(cutoffs)).map(|(_, hit)| *hit),
         );

@@ -1,22 +1,23 @@
-//! An archive's folder: a manifest, the index that it names, and the writer's lock.
+//! An archive's folder: its manifest, its shards or the generations of its index, and its lock.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tantivy::directory::{INDEX_WRITER_LOCK, MmapDirectory};
-use tantivy::{Index, SegmentMeta};
 
-use super::{blocks, fingerprints, schema};
+use super::commit::Commit;
+use super::{blocks, fingerprints};
+use crate::storage::disk::{self, UNFINISHED};
+use crate::storage::{Access, FileLock, Medium};
 use crate::text::ANALYSIS_VERSION;
 use crate::{Error, Result};
 
 pub const MANIFEST: &str = "copytrail-archive.json";
-const NEXT_MANIFEST: &str = "copytrail-archive.json.new";
-const LOCK: &str = "copytrail-archive.lock";
-pub const META: &str = "meta.json";
-const MANAGED: &str = ".managed.json";
+pub const LOCK: &str = "copytrail-archive.lock";
+const JOURNAL: &str = "copytrail-archive.journal";
+const GENERATION: &str = "index-";
+const SHARD: &str = "shard-";
 const FORMAT: u64 = 1;
 
 fn analysis() -> Value {
@@ -31,12 +32,16 @@ fn analysis() -> Value {
 
 fn read_manifest(folder: &Path) -> Result<Value> {
     let bytes = fs::read(folder.join(MANIFEST)).map_err(|error| match error.kind() {
+        ErrorKind::NotFound if holds_text(folder) => {
+            Error::Damaged(format!("{MANIFEST} is missing"))
+        }
         ErrorKind::NotFound | ErrorKind::NotADirectory => Error::NotAnArchive,
         _ => error.into(),
     })?;
     let manifest: Value = serde_json::from_slice(&bytes).map_err(|_| unclear_manifest())?;
     match manifest["format"].as_u64().ok_or_else(unclear_manifest)? {
         FORMAT => Ok(manifest),
+        0 => Err(unclear_manifest()),
         format => Err(Error::Incompatible(format!(
             "has format {format}, and this copytrail reads format {FORMAT}; upgrade copytrail"
         ))),
@@ -47,15 +52,16 @@ fn unclear_manifest() -> Error {
     Error::Damaged(format!("{MANIFEST} cannot be understood"))
 }
 
-/// Replaces the manifest in one atomic step.
+/// New files get the permissions that the manifest has.
+fn access(folder: &Path) -> Access {
+    let manifest = folder.join(MANIFEST);
+    Access::like(&if manifest.exists() { manifest } else { folder.join(LOCK) })
+}
+
 fn write_manifest(folder: &Path, manifest: &Value) -> Result<()> {
-    let mut file = File::create(folder.join(NEXT_MANIFEST))?;
-    file.write_all(format!("{manifest:#}\n").as_bytes())?;
-    file.sync_all()?;
-    fs::rename(folder.join(NEXT_MANIFEST), folder.join(MANIFEST))?;
-    #[cfg(unix)]
-    File::open(folder)?.sync_all()?;
-    Ok(())
+    disk::sync_folder(folder)?;
+    let text = format!("{manifest:#}\n");
+    Ok(disk::replace(&folder.join(MANIFEST), text.as_bytes(), &access(folder))?)
 }
 
 /// The manifest of one shard.
@@ -72,6 +78,12 @@ impl Manifest {
         Ok(Self { generation, analysis: manifest["analysis"].clone() })
     }
 
+    /// Makes a generation the archive's. It lasts after `sweep_generations`.
+    pub fn publish(folder: &Path, generation: u64) -> Result<()> {
+        let manifest = json!({"format": FORMAT, "generation": generation, "analysis": analysis()});
+        write_manifest(folder, &manifest)
+    }
+
     /// Fingerprints made by other rules would quietly miss sources.
     pub fn require_our_analysis(&self) -> Result<()> {
         if self.analysis == analysis() {
@@ -82,159 +94,179 @@ impl Manifest {
     }
 }
 
-fn shard_path(folder: &Path, number: usize) -> PathBuf {
-    folder.join(format!("shard-{number:04}"))
+/// The numbers of the folders whose names have a prefix, in order.
+fn numbered(folder: &Path, prefix: &str) -> Vec<u64> {
+    let names = disk::names(folder).unwrap_or_default();
+    let mut numbers: Vec<u64> =
+        names.iter().filter_map(|name| name.strip_prefix(prefix)?.parse().ok()).collect();
+    numbers.sort_unstable();
+    numbers
 }
 
+pub fn generations(folder: &Path) -> Vec<u64> {
+    numbered(folder, GENERATION)
+}
+
+fn generation_path(folder: &Path, generation: u64) -> PathBuf {
+    folder.join(format!("{GENERATION}{generation}"))
+}
+
+pub fn medium(folder: &Path, generation: u64) -> Medium {
+    Medium::Folder(generation_path(folder, generation), access(folder))
+}
+
+/// Tells an archive that has lost its manifest from one whose creation was cut short.
+fn holds_text(folder: &Path) -> bool {
+    let has_store = |generation| {
+        let names = medium(folder, generation).names().unwrap_or_default();
+        names.iter().any(|name| name.ends_with(".store"))
+    };
+    generations(folder).into_iter().any(has_store)
+        || numbered(folder, SHARD).into_iter().any(|shard| holds_text(&shard_path(folder, shard)))
+}
+
+/// An empty index beside those that are there, with their permissions.
+pub fn next_generation(folder: &Path) -> Result<(u64, Commit)> {
+    let present = generations(folder);
+    let model = present.first().map_or(folder.to_owned(), |&first| generation_path(folder, first));
+    let next = present.last().map_or(1, |last| last + 1);
+    disk::create_folder(&generation_path(folder, next), &Access::like(&model))?;
+    Ok((next, Commit::empty(medium(folder, next))?))
+}
+
+pub fn remove_generation(folder: &Path, generation: u64) -> Result<()> {
+    Ok(disk::remove_folder(&generation_path(folder, generation))?)
+}
+
+/// Deletes all but the manifest's generation, if that one is there and has its text.
+pub fn sweep_generations(folder: &Path) -> Result<()> {
+    let current = Manifest::read(folder)?.generation;
+    let mut others = generations(folder);
+    others.retain(|&other| other != current);
+    if !others.is_empty() {
+        Commit::read(medium(folder, current))?.require_text()?;
+        disk::sync_folder(folder)?;
+    }
+    others.into_iter().try_for_each(|other| remove_generation(folder, other))
+}
+
+fn shard_path(folder: &Path, number: u64) -> PathBuf {
+    folder.join(format!("{SHARD}{number:04}"))
+}
+
+/// The folders of an archive's shards, in order. A plain archive is the only shard of itself.
 pub fn shards(folder: &Path) -> Result<Vec<PathBuf>> {
     let Some(count) = read_manifest(folder)?["shards"].as_u64() else {
         return Manifest::read(folder).map(|_| vec![folder.to_owned()]);
     };
-    if count == 0 || shard_path(folder, count as usize).exists() {
+    if count == 0 || shard_path(folder, count).exists() {
         return Err(Error::Damaged(format!("it has more shards than {MANIFEST} says")));
     }
     let present = |number| {
         let shard = shard_path(folder, number);
-        let missing = || Error::Damaged(format!("shard-{number:04} is missing"));
+        let missing = || Error::Damaged(format!("{SHARD}{number:04} is missing"));
         shard.join(MANIFEST).exists().then_some(shard).ok_or_else(missing)
     };
-    (0..count as usize).map(present).collect()
+    (0..count).map(present).collect()
 }
 
-pub fn open_index(path: &Path) -> Result<Index> {
-    let damaged = |error: &dyn std::fmt::Display| {
-        let cause: String = error.to_string().chars().take(160).collect();
-        Error::Damaged(format!("{META} or {MANAGED} in {} cannot be read: {cause}", path.display()))
+/// Like `shards`, for an archive whose manifest or shards may be lost.
+pub fn shards_that_should_be(folder: &Path) -> Result<Vec<PathBuf>> {
+    let stated = match read_manifest(folder) {
+        Err(Error::Damaged(_)) => 0,
+        manifest => manifest?["shards"].as_u64().unwrap_or(0),
     };
-    match fs::read(path.join(META)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-        _ => Index::open_in_dir(path).map_err(|error| damaged(&error)),
+    Ok(match numbered(folder, SHARD).last().map_or(0, |last| last + 1).max(stated) {
+        0 => vec![folder.to_owned()],
+        count => (0..count).map(|number| shard_path(folder, number)).collect(),
+    })
+}
+
+/// Gives a sharded archive back its manifest, and an empty shard for each that is gone.
+pub fn restore_shards(folder: &Path, count: u64) -> Result<()> {
+    let shards: Vec<_> = (0..count).map(|number| shard_path(folder, number)).collect();
+    for shard in shards.iter().filter(|shard| !shard.exists()) {
+        disk::create_folder(shard, &Access::like(folder))?;
     }
-}
-
-pub fn index_path(folder: &Path, generation: u64) -> PathBuf {
-    folder.join(format!("index-{generation}"))
-}
-
-pub fn open_or_create_index(folder: &Path, generation: u64) -> Result<Index> {
-    let path = index_path(folder, generation);
-    fs::create_dir_all(&path)?;
-    let directory = MmapDirectory::open(path).map_err(tantivy::TantivyError::from)?;
-    let builder = Index::builder().schema(schema::schema()).settings(schema::settings());
-    Ok(builder.open_or_create(directory)?)
+    for shard in shards.iter().filter(|shard| !shard.join(LOCK).exists()) {
+        FileLock::exclusive(&shard.join(LOCK), &access(folder))?;
+    }
+    write_manifest(folder, &json!({"format": FORMAT, "shards": count}))
 }
 
 /// Makes an empty archive, or finishes one whose creation was cut short. The manifest comes last.
-pub fn create(folder: &Path, shards: usize) -> Result<()> {
+pub fn create(folder: &Path, shards: u64) -> Result<()> {
     if folder.join(MANIFEST).exists() {
         return Ok(());
     }
     if folder.exists() && !folder.is_dir() {
         return Err(Error::NotEmpty);
     }
-    fs::create_dir_all(folder)?;
-    if fs::read_dir(folder)?.next().is_some() && !folder.join(LOCK).exists() {
+    if holds_text(folder) {
+        return read_manifest(folder).map(drop);
+    }
+    disk::create_folder(folder, &Access::default())?;
+    if !disk::names(folder)?.is_empty() && !folder.join(LOCK).exists() {
         return Err(Error::NotEmpty);
     }
-    let lock = WriteLock::take(folder)?;
+    let _lock = FileLock::exclusive(&folder.join(LOCK), &Access::default())?;
     if folder.join(MANIFEST).exists() {
         return Ok(());
     }
-    let mut ours = vec![folder.join(LOCK), folder.join(NEXT_MANIFEST)];
+    let mut ours = vec![folder.join(LOCK), folder.join(format!("{MANIFEST}{UNFINISHED}"))];
     match shards {
-        1 => ours.push(index_path(folder, 1)),
+        1 => ours.push(generation_path(folder, 1)),
         _ => ours.extend((0..shards).map(|number| shard_path(folder, number))),
     }
-    for entry in fs::read_dir(folder)? {
-        if !ours.contains(&entry?.path()) {
-            return Err(Error::NotEmpty);
-        }
+    if disk::names(folder)?.iter().any(|name| !ours.contains(&folder.join(name))) {
+        return Err(Error::NotEmpty);
     }
     if shards > 1 {
         (0..shards).try_for_each(|number| create(&shard_path(folder, number), 1))?;
-        return write_manifest(folder, &json!({"format": FORMAT, "shards": shards}));
+        write_manifest(folder, &json!({"format": FORMAT, "shards": shards}))?;
+    } else {
+        disk::create_folder(&generation_path(folder, 1), &Access::default())?;
+        let mut commit = Commit::empty(medium(folder, 1))?;
+        commit.advance(Vec::new(), false)?;
+        commit.medium.sync()?;
+        Manifest::publish(folder, 1)?;
     }
-    open_or_create_index(folder, 1)?;
-    OnDisk { lock, folder: folder.to_owned(), generation: 1 }.publish()
+    Ok(disk::sync_folder(folder)?)
 }
 
-/// A generation of an index that this process has the right to write.
-pub struct OnDisk {
-    lock: WriteLock,
-    folder: PathBuf,
-    generation: u64,
+/// The right to write an archive with all its shards, or one shard.
+///
+/// A shard's writer also holds a share of the whole's lock. A writer of the whole therefore needs
+/// only that one, and not an open file for each shard.
+pub struct WriteLock {
+    _own: FileLock,
+    _whole: Option<FileLock>,
 }
-
-impl OnDisk {
-    /// Clears away what a writer that was killed has left.
-    pub fn claim(lock: WriteLock, folder: &Path, current: u64, generation: u64) -> Result<Self> {
-        remove_generations_but(folder, current)?;
-        // Our lock decides. Tantivy's can linger in a child that an earlier writer forked.
-        let _ = fs::remove_file(index_path(folder, current).join(&INDEX_WRITER_LOCK.filepath));
-        Ok(Self { lock, folder: folder.to_owned(), generation })
-    }
-
-    pub fn publish(&self) -> Result<()> {
-        self.share_metadata();
-        let generation = self.generation;
-        let manifest = json!({"format": FORMAT, "generation": generation, "analysis": analysis()});
-        write_manifest(&self.folder, &manifest)?;
-        remove_generations_but(&self.folder, generation)
-    }
-
-    /// Tantivy leaves two files readable by their owner alone, which would lock other users out.
-    pub fn share_metadata(&self) {
-        if let Ok(ordinary) = self.lock.0.metadata() {
-            for name in [META, MANAGED] {
-                let file = index_path(&self.folder, self.generation).join(name);
-                let _ = fs::set_permissions(file, ordinary.permissions());
-            }
-        }
-    }
-
-    /// Removes the files of other segments, which Tantivy can lose track of in a crash.
-    pub fn keep_only(&self, segments: &[SegmentMeta]) -> Result<()> {
-        let live: Vec<String> = segments.iter().map(|segment| segment.id().uuid_string()).collect();
-        for entry in fs::read_dir(index_path(&self.folder, self.generation))? {
-            let path = entry?.path();
-            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-            let id = name.split('.').next().unwrap_or_default();
-            let is_segment = id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-            if name.starts_with(".tmp") || (is_segment && !live.iter().any(|own| own == id)) {
-                fs::remove_file(&path)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A rebuild that was cut short leaves the next generation behind, or the one before.
-fn remove_generations_but(folder: &Path, current: u64) -> Result<()> {
-    for other in [current.saturating_sub(1), current + 1].map(|other| index_path(folder, other)) {
-        if other.is_dir() && other != index_path(folder, current) {
-            fs::remove_dir_all(other)?;
-        }
-    }
-    Ok(())
-}
-
-/// The system frees it when its process dies.
-pub struct WriteLock(File);
 
 impl WriteLock {
     pub fn take(folder: &Path) -> Result<Self> {
-        let file = File::options().create(true).append(true).open(folder.join(LOCK))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(Error::Locked),
-            Err(TryLockError::Error(error)) => Err(error.into()),
-        }
+        let is_shard = folder.file_name().is_some_and(|n| n.to_string_lossy().starts_with(SHARD));
+        let whole = folder.parent().filter(|parent| is_shard && parent.join(MANIFEST).exists());
+        let share = |whole: &Path| FileLock::shared(&whole.join(LOCK), &access(whole));
+        Ok(Self {
+            _whole: whole.map(share).transpose()?,
+            _own: FileLock::exclusive(&folder.join(LOCK), &access(folder))?,
+        })
     }
 }
 
-impl Drop for WriteLock {
-    /// Closing would not do: a child forked in the meantime shares the open file.
-    fn drop(&mut self) {
-        let _ = self.0.unlock();
+/// What a writer noted before work that takes several commits. Empty if that was finished.
+pub fn read_journal(folder: &Path) -> Result<Vec<u8>> {
+    match fs::read(folder.join(JOURNAL)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        bytes => Ok(bytes?),
     }
+}
+
+pub fn write_journal(folder: &Path, bytes: &[u8]) -> Result<()> {
+    if bytes.is_empty() {
+        return Ok(disk::remove(&folder.join(JOURNAL))?);
+    }
+    disk::replace(&folder.join(JOURNAL), bytes, &access(folder))?;
+    Ok(disk::sync_folder(folder)?)
 }

@@ -5,15 +5,16 @@
 //! small archive, and of a large one the files that were touched after the commit.
 
 use std::fs;
-use std::path::Path;
 
 use rayon::prelude::*;
-use serde_json::Value;
+use tantivy::Segment;
 use tantivy::directory::FileSlice;
+use tantivy::fastfield::AliveBitSet;
 use tantivy::index::SegmentComponent;
-use tantivy::{Directory, Index, Segment};
 
-use super::folder::META;
+use super::catalogue;
+use super::commit::Commit;
+use super::directory::META;
 use crate::{Error, Result, interrupt};
 
 const ALWAYS_CHECKED_BYTES: u64 = 64 << 20;
@@ -37,7 +38,7 @@ pub fn open(segment: &Segment, component: SegmentComponent) -> Result<FileSlice>
     })
 }
 
-pub fn require_checksum(segment: &Segment, component: SegmentComponent) -> Result<()> {
+fn require_checksum(segment: &Segment, component: SegmentComponent) -> Result<()> {
     let path = segment.relative_path(component.clone());
     open(segment, component)?;
     interrupt::check();
@@ -51,15 +52,20 @@ pub fn require_checksums(segment: &Segment) -> Result<()> {
     COMPONENTS.into_iter().try_for_each(|component| require_checksum(segment, component))
 }
 
-/// The checks made on every opening. `folder` holds the index.
-pub fn check_on_opening(index: &Index, segments: &[Segment], folder: &Path) -> Result<()> {
-    let meta = index.directory().atomic_read(Path::new(META)).unwrap_or_default();
-    let meta: Value = serde_json::from_slice(&meta).unwrap_or_default();
-    // Tantivy reads a missing list of deletes as none, which would bring removed text back.
-    let listed = meta["segments"].as_array();
-    if !listed.is_some_and(|all| all.iter().all(|segment| segment.get("deletes").is_some())) {
-        return Err(Error::Damaged(format!("{META} is incomplete")));
+/// The blocks that are not deleted, if any are.
+pub fn alive(segment: &Segment) -> Result<Option<AliveBitSet>> {
+    if !segment.meta().has_deletes() {
+        return Ok(None);
     }
+    require_checksum(segment, SegmentComponent::Delete)?;
+    Ok(Some(AliveBitSet::open(open(segment, SegmentComponent::Delete)?.read_bytes()?)))
+}
+
+/// The checks made on every opening.
+pub fn check_on_opening(commit: &Commit) -> Result<()> {
+    let (Some(folder), segments) = (commit.medium.folder(), &commit.segments) else {
+        return Ok(());
+    };
     let committed = fs::metadata(folder.join(META))?.modified().ok();
     let files: Vec<_> = (segments.iter())
         .flat_map(|segment| COMPONENTS.map(|component| (segment, component)))
@@ -79,7 +85,11 @@ pub fn check_on_opening(index: &Index, segments: &[Segment], folder: &Path) -> R
 }
 
 /// Every file's checksum. It returns all the faults that it finds.
-pub fn faults(segments: &[Segment]) -> Vec<Error> {
-    let files = segments.par_iter().flat_map_iter(|segment| COMPONENTS.map(|c| (segment, c)));
-    files.filter_map(|(segment, component)| require_checksum(segment, component).err()).collect()
+pub fn faults(commit: &Commit) -> Vec<Error> {
+    let of_segment = |segment: &Segment| {
+        let components = COMPONENTS.map(|component| require_checksum(segment, component).err());
+        let others = [alive(segment).err(), catalogue::ranks(&commit.medium, segment.id()).err()];
+        components.into_iter().chain(others).flatten()
+    };
+    commit.segments.par_iter().flat_map_iter(of_segment).collect()
 }

@@ -28,8 +28,9 @@ impl Standing {
 }
 
 /// For each region that is over the limit, the first standing that is left out.
-pub fn cutoffs(mut standings: Vec<Standing>) -> Vec<Standing> {
+pub fn cutoffs(mut standings: Vec<Standing>, kept: usize) -> Vec<Standing> {
     standings.sort_unstable_by(Standing::order);
     let regions = standings.chunk_by(|x, y| x.region == y.region);
-    regions.filter_map(|region| region.get(MOST_PER_REGION).copied()).collect()
+    let over = regions.filter(|region| region.len() > MOST_PER_REGION);
+    over.map(|region| region[kept.min(MOST_PER_REGION)]).collect()
 }

@@ -5,13 +5,17 @@
 
 mod blocks;
 mod candidates;
+mod catalogue;
+mod commit;
+mod directory;
 pub mod fingerprints;
-mod folder;
+pub mod folder;
 mod integrity;
 mod limit;
 mod postings;
 mod record;
 mod retrieve;
+mod salvage;
 mod schema;
 mod segment_builder;
 mod snapshot;
@@ -20,10 +24,10 @@ mod stored;
 mod writer;
 
 pub use blocks::NewDocument;
-pub use candidates::{Candidate, Effort, Found, Whole, candidates, count};
-pub use folder::MANIFEST;
-pub use limit::{Standing, cutoffs};
+pub use candidates::{Candidate, Effort, Retrieval, Whole, candidates, count};
+pub use limit::{MOST_PER_REGION, Standing, cutoffs};
 pub use retrieve::Counts;
+pub use salvage::Salvage;
 pub use snapshot::Snapshot;
 pub use store::Store;
 pub use stored::Stored;

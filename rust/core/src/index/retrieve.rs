@@ -9,15 +9,20 @@ use tantivy::DocId;
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 
 use super::fingerprints::{Fingerprint, fingerprints};
+use super::limit::Standing;
 use super::snapshot::OpenSegment;
 use crate::align::Suspect;
 use crate::{Result, interrupt};
 
 /// Stands in for text that the archive lacks, so that a hit counts in a tiny archive too.
 const UNSEEN_BLOCKS: f32 = 1000.0;
-/// A fingerprint in more blocks than both limits is slow to read and says nothing.
+/// A fingerprint in more blocks than both limits is slow to read, and by itself says nothing.
 const COMMON_BLOCKS: usize = 2000;
 const COMMON_ONE_IN: usize = 50;
+/// It is read all the same where this many others within this distance are about as common, since
+/// that is what a passage looks like that all those blocks hold.
+const EQUAL_NEIGHBOURS: usize = 2;
+const NEIGHBOURHOOD: usize = 4;
 /// In units of the rarest fingerprint's weight: the score that makes a block a candidate, and the
 /// least that a hit gains. The floors keep mass copies findable; hits in a row are seldom chance.
 const NEEDED: f32 = 1.7;
@@ -42,14 +47,14 @@ const DECAY: f32 = 0.3;
 pub const REGION_WORDS: u32 = 32;
 
 /// A document's fingerprints.
-pub struct Query {
+pub struct QueryPrints {
     /// In text order, each with its place in `values`.
     prints: Vec<(Fingerprint, u32)>,
     /// Distinct and sorted, which is the order that the term dictionaries are quickest in.
     values: Vec<u32>,
 }
 
-impl Query {
+impl QueryPrints {
     pub fn new(suspect: &Suspect) -> Self {
         let mut prints: Vec<_> = (fingerprints(&suspect.analysed.words).into_iter())
             .filter(|print| suspect.is_counted(print.position as usize))
@@ -74,7 +79,10 @@ pub struct Terms<'a> {
     terms: Vec<Option<(TermInfo, u32)>>,
 }
 
-pub fn look_up<'a>(query: &Query, segments: &'a [Arc<OpenSegment>]) -> Result<Vec<Terms<'a>>> {
+pub fn look_up<'a>(
+    query: &QueryPrints,
+    segments: &'a [Arc<OpenSegment>],
+) -> Result<Vec<Terms<'a>>> {
     let in_segment = |segment: &'a Arc<OpenSegment>| {
         let find = |cursor: &mut BlockSegmentPostings, &value: &u32| {
             interrupt::check();
@@ -100,7 +108,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn new(query: &Query, segments: &[Terms]) -> Self {
+    pub fn new(query: &QueryPrints, segments: &[Terms]) -> Self {
         let mut holding = vec![0; query.values.len()];
         for found in segments {
             for (total, term) in holding.iter_mut().zip(&found.terms) {
@@ -127,6 +135,8 @@ struct Running {
     next: u32,
     /// How many blocks hold the last hit's fingerprint.
     holding: u32,
+    /// What it has gained in this region while its score was high enough.
+    gained: f32,
 }
 
 fn needed_share(fingerprints: usize, blocks: usize) -> f32 {
@@ -139,7 +149,17 @@ fn is_shared(last: u32, holding: u32) -> bool {
     holding >= MANY_BLOCKS && EQUAL_ONE_IN * last.abs_diff(holding) <= holding
 }
 
-pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> {
+fn is_mass_copied(query: &QueryPrints, counts: &Counts, index: usize) -> bool {
+    let holding = |&(_, place): &(Fingerprint, u32)| counts.holding[place as usize];
+    let near =
+        index.saturating_sub(NEIGHBOURHOOD)..query.prints.len().min(index + NEIGHBOURHOOD + 1);
+    let own = holding(&query.prints[index]);
+    query.prints[near].iter().filter(|print| is_shared(holding(print), own)).count()
+        > EQUAL_NEIGHBOURS
+}
+
+/// The hits in one segment. Of each region it gives at most the best `most`.
+pub fn score(query: &QueryPrints, counts: &Counts, found: &Terms, most: usize) -> Result<Vec<Hit>> {
     let full = (counts.blocks as f32 + UNSEEN_BLOCKS).ln();
     let needed = full * needed_share(query.prints.len(), counts.blocks);
     let mut last_use = vec![None; query.values.len()];
@@ -147,51 +167,58 @@ pub fn score(query: &Query, counts: &Counts, found: &Terms) -> Result<Vec<Hit>> 
     let segment = found.segment;
     let mut running = vec![Running::default(); segment.reader.max_doc() as usize];
     let mut cursor = BlockSegmentPostings::empty();
-    let mut hits = Vec::new();
-    let mut region_start = 0;
-    for (number, &(print, place)) in (1..).zip(&query.prints) {
-        interrupt::check_sometimes(number as usize);
-        let holding = counts.holding[place as usize].max(1);
-        let Some((term, _)) = found.terms[place as usize].as_ref().filter(|_| holding <= common)
-        else {
-            continue;
-        };
-        let rarity = full - (holding as f32).ln();
-        let is_repeat =
-            last_use[place as usize].replace(number).is_some_and(|last| number - last <= RECENT);
-        let share =
-            if print.light { 0.5 } else { 1.0 } * if is_repeat { REPEAT_SHARE } else { 1.0 };
-        let [alone, in_a_row, shared] =
-            [FLOOR, FLOOR_IN_A_ROW, FLOOR_IF_SHARED].map(|low| rarity.max(low * full) * share);
-        let region = print.position / REGION_WORDS;
-        if hits.last().is_some_and(|last: &Hit| last.region != region) {
-            sum_by_block(&mut hits, region_start);
-            region_start = hits.len();
-        }
-        segment.read(segment.field_of(print.value), term, &mut cursor, |block| {
-            let state = &mut running[block as usize];
-            let faded = state.score - DECAY * (number + 1 - state.next) as f32;
-            let gain = match state.next == number {
-                _ if faded > 0.0 && is_shared(state.holding, holding) => shared,
-                true => in_a_row,
-                false => alone,
-            };
-            *state = Running { score: faded.max(0.0) + gain, next: number + 1, holding };
-            if state.score >= needed {
-                hits.push(Hit { block, region, gain });
+    let (mut hits, mut gaining, mut number) = (Vec::new(), Vec::new(), 0u32);
+    let region_of = |(print, _): &(Fingerprint, u32)| print.position / REGION_WORDS;
+    for prints in query.prints.chunk_by(|x, y| region_of(x) == region_of(y)) {
+        interrupt::check();
+        for &(print, place) in prints {
+            number += 1;
+            let holding = counts.holding[place as usize].max(1);
+            let Some((term, _)) = &found.terms[place as usize] else { continue };
+            if holding > common && !is_mass_copied(query, counts, number as usize - 1) {
+                continue;
             }
-        })?;
+            let rarity = full - (holding as f32).ln();
+            let last = last_use[place as usize].replace(number);
+            let is_repeat = last.is_some_and(|last| number - last <= RECENT);
+            let share =
+                if print.light { 0.5 } else { 1.0 } * if is_repeat { REPEAT_SHARE } else { 1.0 };
+            let [alone, in_a_row, shared] =
+                [FLOOR, FLOOR_IN_A_ROW, FLOOR_IF_SHARED].map(|low| rarity.max(low * full) * share);
+            segment.read(segment.field_of(print.value), term, &mut cursor, |block| {
+                let state = &mut running[block as usize];
+                let faded = state.score - DECAY * (number + 1 - state.next) as f32;
+                let gain = match state.next == number {
+                    _ if faded > 0.0 && is_shared(state.holding, holding) => shared,
+                    true => in_a_row,
+                    false => alone,
+                };
+                (state.score, state.next, state.holding) =
+                    (faded.max(0.0) + gain, number + 1, holding);
+                if state.score >= needed {
+                    if state.gained == 0.0 {
+                        gaining.push(block);
+                    }
+                    state.gained += gain;
+                }
+            })?;
+        }
+        let region = region_of(&prints[0]);
+        if gaining.len() > most {
+            let ranks = segment.ranks()?;
+            let standing = |&block: &DocId| Standing {
+                region,
+                gain: running[block as usize].gained,
+                rank: ranks[block as usize],
+            };
+            gaining.select_nth_unstable_by(most, |x, y| standing(x).order(&standing(y)));
+        }
+        for (place, block) in gaining.drain(..).enumerate() {
+            let gain = std::mem::take(&mut running[block as usize].gained);
+            hits.extend((place < most).then_some(Hit { block, region, gain }));
+        }
     }
-    sum_by_block(&mut hits, region_start);
     Ok(hits)
-}
-
-/// Leaves one hit per block among those from `start` on.
-fn sum_by_block(hits: &mut Vec<Hit>, start: usize) {
-    let mut region = hits.split_off(start);
-    region.sort_by_key(|hit| hit.block);
-    let total = |same: &[Hit]| Hit { gain: same.iter().map(|hit| hit.gain).sum(), ..same[0] };
-    hits.extend(region.chunk_by(|x, y| x.block == y.block).map(total));
 }
 
 #[cfg(test)]
@@ -247,9 +274,9 @@ mod tests {
                 }
             }
         }
-        let query = Query::new(&suspect);
+        let query = QueryPrints::new(&suspect);
         let terms = look_up(&query, &snapshot.segments).unwrap();
-        let hits = score(&query, &Counts::new(&query, &terms), &terms[0]).unwrap();
+        let hits = score(&query, &Counts::new(&query, &terms), &terms[0], usize::MAX).unwrap();
         assert!(expected.iter().any(|&(block, _)| block == 5));
         assert_eq!(
             hits.iter().map(|hit| (hit.block, hit.region)).collect::<BTreeSet<_>>(),

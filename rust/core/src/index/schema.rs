@@ -9,7 +9,7 @@ use super::record::Key;
 
 pub const TAGS: Field = Field::from_field_id(0);
 
-/// The tag by which a document's blocks are deleted.
+/// The tag on all of a document's blocks.
 pub fn key_tag(key: &Key) -> Vec<u8> {
     [[0].as_slice(), key].concat()
 }

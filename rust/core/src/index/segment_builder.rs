@@ -5,12 +5,15 @@ use tantivy::fastfield::FastFieldsWriter;
 use tantivy::fieldnorm::FieldNormsSerializer;
 use tantivy::index::SegmentComponent;
 use tantivy::store::StoreWriter;
-use tantivy::{DocId, Segment, SegmentMeta};
+use tantivy::{DocId, Segment};
 
 use super::blocks::Prepared;
+use super::catalogue::Catalogue;
 use super::postings::{MOST_BLOCKS, Postings};
 use super::record::Record;
 use super::schema;
+use crate::Result;
+use crate::storage::Medium;
 
 /// Bounds the memory that postings take: 4 bytes each, about one for every 10 bytes of text.
 const MOST_FINGERPRINTS: usize = 24_000_000;
@@ -19,6 +22,7 @@ pub struct SegmentBuilder {
     segment: Segment,
     store: StoreWriter,
     postings: Postings,
+    catalogue: Catalogue,
     blocks: DocId,
     fingerprints: usize,
 }
@@ -32,7 +36,8 @@ impl SegmentBuilder {
             settings.docstore_blocksize,
             settings.docstore_compress_dedicated_thread,
         )?;
-        Ok(Self { segment, store, postings: Postings::new(), blocks: 0, fingerprints: 0 })
+        let (postings, catalogue) = (Postings::new(), Catalogue::default());
+        Ok(Self { segment, store, postings, catalogue, blocks: 0, fingerprints: 0 })
     }
 
     pub fn has_room_for(&self, document: &Prepared) -> bool {
@@ -41,7 +46,7 @@ impl SegmentBuilder {
     }
 
     pub fn add(&mut self, document: Prepared) -> tantivy::Result<()> {
-        // No key is ever used twice, so a delete can't reach a later copy of the same document.
+        // No key is ever used twice, so records of two copies of a document can't be mixed up.
         let segment_id = u128::from_str_radix(&self.segment.id().uuid_string(), 16).unwrap_or(0);
         let key = (segment_id ^ u128::from(self.blocks)).to_be_bytes();
         for tag in document.tags {
@@ -58,6 +63,7 @@ impl SegmentBuilder {
                 compressed: &block.compressed,
             };
             self.store.store_bytes(&record.encode())?;
+            self.catalogue.push(&record);
             self.postings.add_tag(self.blocks, schema::key_tag(&key));
             self.postings.add_fingerprints(self.blocks, &block.fingerprints);
             self.fingerprints += block.fingerprints.len();
@@ -66,8 +72,8 @@ impl SegmentBuilder {
         Ok(())
     }
 
-    pub fn finish(self) -> tantivy::Result<SegmentMeta> {
-        let Self { segment, store, postings, blocks, .. } = self;
+    pub fn finish(self, medium: &Medium) -> Result<Segment> {
+        let Self { segment, store, postings, catalogue, blocks, .. } = self;
         let close_others = || -> tantivy::Result<()> {
             store.close()?;
             // Tantivy opens these two files even when no field uses them.
@@ -83,8 +89,7 @@ impl SegmentBuilder {
         };
         let (written, closed) = rayon::join(|| postings.write(&segment), close_others);
         written.and(closed)?;
-        let meta = segment.with_max_doc(blocks).meta().clone();
-        meta.untrack_temp_docstore();
-        Ok(meta)
+        catalogue.write(segment.id(), medium)?;
+        Ok(segment.with_max_doc(blocks))
     }
 }

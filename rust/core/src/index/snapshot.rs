@@ -1,25 +1,28 @@
 //! An archive as it stood at one commit.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::{DocId, InvertedIndexReader, Segment, SegmentReader};
 
-use super::Stored;
+use super::commit::Commit;
 use super::schema::{FINGERPRINT_FIELDS, TAGS, fingerprint_field};
 use super::stored::Records;
+use super::{Stored, catalogue};
 use crate::Result;
+use crate::storage::Medium;
 
 pub struct Snapshot {
     pub stamp: Vec<u8>,
+    pub is_erasure_pending: bool,
     pub(super) segments: Vec<Arc<OpenSegment>>,
 }
 
 impl Snapshot {
-    pub(super) fn open(segments: &[Segment], stamp: Vec<u8>) -> Result<Self> {
-        let open = |segment| Ok(Arc::new(OpenSegment::new(segment)?));
-        let segments = segments.iter().map(open).collect::<Result<_>>()?;
-        Ok(Self { stamp, segments })
+    pub(super) fn open(commit: &Commit, stamp: Vec<u8>) -> Result<Self> {
+        let open = |segment| Ok(Arc::new(OpenSegment::new(segment, &commit.medium)?));
+        let segments = commit.segments.iter().map(open).collect::<Result<_>>()?;
+        Ok(Self { stamp, is_erasure_pending: commit.must_erase, segments })
     }
 
     pub fn blocks(&self) -> usize {
@@ -34,6 +37,17 @@ impl Snapshot {
 
     pub fn count(&self, tag: &[u8]) -> Result<usize> {
         self.segments.iter().map(|segment| Ok(segment.tagged(tag)?.len())).sum()
+    }
+
+    /// Whether a deleted document with this tag is still in the files.
+    pub fn has_deleted(&self, tag: &[u8]) -> Result<bool> {
+        for segment in self.segments.iter().filter(|segment| segment.reader.has_deletes()) {
+            let all = segment.tags.terms().get(tag)?.map_or(0, |term| term.doc_freq as usize);
+            if all > segment.tagged(tag)?.len() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn find(&self, tag: &[u8]) -> Result<Vec<Stored>> {
@@ -52,10 +66,12 @@ pub(super) struct OpenSegment {
     pub records: Arc<Records>,
     tags: Arc<InvertedIndexReader>,
     fingerprints: Vec<Arc<InvertedIndexReader>>,
+    medium: Medium,
+    ranks: OnceLock<Vec<u64>>,
 }
 
 impl OpenSegment {
-    fn new(segment: &Segment) -> Result<Self> {
+    fn new(segment: &Segment, medium: &Medium) -> Result<Self> {
         let records = Arc::new(Records::open(segment)?);
         let reader = SegmentReader::open(segment)?;
         let field = |number| reader.inverted_index(fingerprint_field(number));
@@ -64,7 +80,22 @@ impl OpenSegment {
             tags: reader.inverted_index(TAGS)?,
             fingerprints: (0..FINGERPRINT_FIELDS).map(field).collect::<tantivy::Result<_>>()?,
             reader,
+            medium: medium.clone(),
+            ranks: OnceLock::new(),
         })
+    }
+
+    /// Each block's rank. Few lookups need them, so they are read on first use.
+    pub fn ranks(&self) -> Result<&[u64]> {
+        if let Some(ranks) = self.ranks.get() {
+            return Ok(ranks);
+        }
+        let stored = |block| self.records.read(block, |record| Some(record.rank));
+        let ranks = match catalogue::ranks(&self.medium, self.reader.segment_id())? {
+            Some(ranks) => ranks,
+            None => (0..self.records.blocks()).map(stored).collect::<Result<_>>()?,
+        };
+        Ok(self.ranks.get_or_init(|| ranks))
     }
 
     pub fn tagged(&self, tag: &[u8]) -> Result<Vec<DocId>> {

@@ -1,14 +1,15 @@
-//! Where an archive lives, and the way to its readers and its writer.
+//! Where a shard lives, and the way to its readers and its writer.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use tantivy::{Directory, Index};
-
-use super::folder::{self, META, Manifest, OnDisk, WriteLock};
+use super::commit::Commit;
+use super::directory::META;
+use super::folder::{self, Manifest};
+use super::salvage::Salvage;
 use super::stored::Records;
 use super::{Snapshot, Stored, Writer, integrity, schema};
+use crate::storage::Medium;
 use crate::{Error, Result};
 
 /// A writer can delete a commit's files while a reader is opening them. The reader starts again.
@@ -17,92 +18,83 @@ const MOST_ATTEMPTS: usize = 100;
 /// One shard. A plain archive is the only shard of itself.
 pub enum Store {
     Folder(PathBuf),
-    Memory(Box<Index>),
+    Memory(Box<Medium>),
 }
 
 impl Store {
-    /// Does nothing to an archive that is already there.
-    pub fn create(folder: &Path, shards: usize) -> Result<()> {
-        folder::create(folder, shards)
-    }
-
-    /// The folders of an archive's shards, in order.
-    pub fn shards(folder: &Path) -> Result<Vec<PathBuf>> {
-        folder::shards(folder)
-    }
-
     pub fn in_memory() -> Result<Self> {
-        let builder = Index::builder().schema(schema::schema()).settings(schema::settings());
-        Ok(Self::Memory(Box::new(builder.create_in_ram()?)))
+        let mut commit = Commit::empty(Medium::Memory(Arc::default()))?;
+        commit.advance(Vec::new(), false)?;
+        Ok(Self::Memory(Box::new(commit.medium)))
     }
 
     /// Bytes that change with every commit.
     pub fn stamp(&self) -> Result<Vec<u8>> {
-        match self {
-            Self::Folder(folder) => {
-                let generation = Manifest::read(folder)?.generation;
-                let meta = fs::read(folder::index_path(folder, generation).join(META));
-                Ok([generation.to_le_bytes().to_vec(), meta.unwrap_or_default()].concat())
-            }
-            Self::Memory(index) => {
-                Ok(index.directory().atomic_read(Path::new(META)).unwrap_or_default())
-            }
-        }
+        Ok(self.medium()?.read(META).unwrap_or_default())
     }
 
     /// The last commit. Reading takes no lock and writes nothing.
     pub fn snapshot(&self) -> Result<Snapshot> {
         self.at_one_commit(|stamp| {
-            let (index, path) = self.searchable_index()?;
-            let segments = index.searchable_segments()?;
-            if let Some(path) = path {
-                integrity::check_on_opening(&index, &segments, &path)?;
-            }
-            Snapshot::open(&segments, stamp)
+            let commit = self.searchable()?;
+            integrity::check_on_opening(&commit)?;
+            Snapshot::open(&commit, stamp)
         })
     }
 
     /// Every document, from the stored text alone, and so under any analysis settings.
     pub fn documents(&self) -> Result<Vec<Stored>> {
         self.at_one_commit(|_| {
-            let segments = self.index()?.0.searchable_segments()?;
+            let segments = Commit::read(self.medium()?)?.segments;
             let of = |segment| Arc::new(Records::open(segment)?).documents();
             Ok(segments.iter().map(of).collect::<Result<Vec<_>>>()?.concat())
         })
     }
 
-    /// The files that fail their checksums.
-    pub fn faults(&self) -> Result<Vec<Error>> {
+    /// What is wrong with each file that is missing or fails its checksum.
+    pub fn faults(&self) -> Result<Vec<String>> {
         let mut faults = Vec::new();
         let checked = self.at_one_commit(|_| {
-            faults = integrity::faults(&self.index()?.0.searchable_segments()?);
+            faults = integrity::faults(&Commit::read(self.medium()?)?);
             faults.pop().map_or(Ok(()), Err)
         });
-        faults.extend(checked.err());
-        Ok(faults)
+        let cause = |fault| match fault {
+            Error::Damaged(cause) => Ok(cause),
+            other => Err(other),
+        };
+        faults.into_iter().chain(checked.err()).map(cause).collect()
+    }
+
+    /// The documents that are still whole, whatever else is lost.
+    pub fn salvage(&self) -> Result<Salvage> {
+        let Self::Folder(folder) = self else { return Salvage::of(&[self.medium()?]) };
+        let mut generations = folder::generations(folder);
+        match Manifest::read(folder) {
+            Ok(manifest) if generations.contains(&manifest.generation) => {
+                generations = vec![manifest.generation];
+            }
+            Ok(_) | Err(Error::Damaged(_) | Error::NotAnArchive) => {}
+            Err(error) => return Err(error),
+        }
+        Salvage::of(&generations.iter().map(|&g| folder::medium(folder, g)).collect::<Vec<_>>())
     }
 
     pub fn writer(&self) -> Result<Writer> {
-        let Self::Folder(folder) = self else { return Writer::new(&self.index()?.0, None) };
-        let lock = WriteLock::take(folder)?;
-        let manifest = Manifest::read(folder)?;
-        manifest.require_our_analysis()?;
-        // Only once the index is known to be there may other generations be cleared away.
-        self.index()?;
-        let on_disk = OnDisk::claim(lock, folder, manifest.generation, manifest.generation)?;
-        Writer::new(&self.searchable_index()?.0, Some(on_disk))
+        let folder = match self {
+            Self::Folder(folder) => Some(folder.clone()),
+            Self::Memory(_) => None,
+        };
+        Ok(Writer::new(self.searchable()?, folder, None))
     }
 
-    /// A writer for an empty index, which takes the archive's place when it is published.
+    /// A writer for an empty index, which takes the archive's place when it commits.
     pub fn rebuilder(&self) -> Result<Writer> {
         let Self::Folder(folder) = self else {
             return Err(Error::Refused("an archive in memory cannot be rebuilt".into()));
         };
-        let lock = WriteLock::take(folder)?;
-        let current = Manifest::read(folder)?.generation;
-        self.index()?;
-        let on_disk = OnDisk::claim(lock, folder, current, current + 1)?;
-        Writer::new(&folder::open_or_create_index(folder, current + 1)?, Some(on_disk))
+        let _ = folder::sweep_generations(folder);
+        let (generation, commit) = folder::next_generation(folder)?;
+        Ok(Writer::new(commit, Some(folder.clone()), Some(generation)))
     }
 
     fn at_one_commit<T>(&self, mut read: impl FnMut(Vec<u8>) -> Result<T>) -> Result<T> {
@@ -116,24 +108,21 @@ impl Store {
         Err(Error::Locked)
     }
 
-    fn searchable_index(&self) -> Result<(Index, Option<PathBuf>)> {
+    fn searchable(&self) -> Result<Commit> {
         if let Self::Folder(folder) = self {
             Manifest::read(folder)?.require_our_analysis()?;
         }
-        let (index, path) = self.index()?;
-        if index.schema() != schema::schema() {
+        let commit = Commit::read(self.medium()?)?;
+        if commit.index.schema() != schema::schema() {
             return Err(Error::Damaged(format!("{META} describes other fields")));
         }
-        Ok((index, path))
+        Ok(commit)
     }
 
-    fn index(&self) -> Result<(Index, Option<PathBuf>)> {
+    fn medium(&self) -> Result<Medium> {
         match self {
-            Self::Folder(folder) => {
-                let path = folder::index_path(folder, Manifest::read(folder)?.generation);
-                Ok((folder::open_index(&path)?, Some(path)))
-            }
-            Self::Memory(index) => Ok((Index::clone(index), None)),
+            Self::Folder(folder) => Ok(folder::medium(folder, Manifest::read(folder)?.generation)),
+            Self::Memory(medium) => Ok(Medium::clone(medium)),
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Reads stored documents back. It needs no postings, so text outlives damage to them.
 
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use tantivy::directory::FileSlice;
 use tantivy::fastfield::AliveBitSet;
-use tantivy::index::SegmentComponent;
+use tantivy::index::{SegmentComponent, SegmentId};
 use tantivy::store::StoreReader;
 use tantivy::{DocId, Segment};
 
@@ -13,26 +16,26 @@ use crate::{Error, Result, interrupt};
 
 /// The records of one segment.
 pub(super) struct Records {
-    store: StoreReader,
+    source: Source,
     alive: Option<AliveBitSet>,
     blocks: DocId,
-    name: String,
+    segment: SegmentId,
+}
+
+enum Source {
+    Store(Box<StoreReader>),
+    /// What salvage found.
+    Carved(Vec<FileSlice>),
 }
 
 impl Records {
     pub fn open(segment: &Segment) -> Result<Self> {
         let (meta, name) = (segment.meta(), segment.id().uuid_string());
-        let file = |component| integrity::open(segment, component);
-        let alive = match meta.has_deletes() {
-            true => {
-                integrity::require_checksum(segment, SegmentComponent::Delete)?;
-                Some(AliveBitSet::open(file(SegmentComponent::Delete)?.read_bytes()?))
-            }
-            false => None,
-        };
-        let store = StoreReader::open(file(SegmentComponent::Store)?, 0)
-            .map_err(|error| Error::Damaged(format!("{name}.store cannot be opened: {error}")))?;
-        let has = |block| store.get_document_bytes(block).is_ok();
+        let alive = integrity::alive(segment)?;
+        let file = integrity::open(segment, SegmentComponent::Store)?;
+        let store = unless_it_panics(|| StoreReader::open(file, 0).ok())
+            .ok_or_else(|| Error::Damaged(format!("{name}.store cannot be opened")))?;
+        let has = |block| unless_it_panics(|| store.get_document_bytes(block).ok()).is_some();
         let live = alive.as_ref().map_or(meta.max_doc(), |alive| alive.num_alive_docs() as DocId);
         let deleted = meta.max_doc().checked_sub(live);
         if has(meta.max_doc())
@@ -41,15 +44,29 @@ impl Records {
         {
             return Err(Error::Damaged(format!("meta.json and {name}.store disagree on its size")));
         }
-        Ok(Self { store, alive, blocks: meta.max_doc(), name })
+        let source = Source::Store(Box::new(store));
+        Ok(Self { source, alive, blocks: meta.max_doc(), segment: segment.id() })
+    }
+
+    pub fn carved(segment: SegmentId, records: Vec<FileSlice>) -> Self {
+        let blocks = records.len() as DocId;
+        Self { source: Source::Carved(records), alive: None, blocks, segment }
+    }
+
+    pub fn blocks(&self) -> DocId {
+        self.blocks
     }
 
     /// Reads a block's record. `take` returns `None` for one that makes no sense.
     pub fn read<T>(&self, block: DocId, take: impl FnOnce(Record) -> Option<T>) -> Result<T> {
         interrupt::check();
-        let bytes = self.store.get_document_bytes(block).ok();
+        let bytes = unless_it_panics(|| match &self.source {
+            Source::Store(store) => store.get_document_bytes(block).ok(),
+            Source::Carved(records) => records.get(block as usize)?.read_bytes().ok(),
+        });
         bytes.and_then(|bytes| take(Record::decode(&bytes)?)).ok_or_else(|| {
-            Error::Damaged(format!("block {block} of {}.store cannot be read", self.name))
+            let name = self.segment.uuid_string();
+            Error::Damaged(format!("block {block} of {name}.store cannot be read"))
         })
     }
 
@@ -67,6 +84,11 @@ impl Records {
         }
         Ok(found)
     }
+}
+
+/// Tantivy trusts the offsets in a store, and panics on wrong ones.
+fn unless_it_panics<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(read)).ok()?
 }
 
 /// A document in a snapshot. It stays readable whatever happens to the archive afterwards.
@@ -90,6 +112,10 @@ impl Stored {
                 header: record.header.to_vec(),
             })
         })
+    }
+
+    pub(super) fn place(&self) -> (SegmentId, Range<DocId>) {
+        (self.records.segment, self.first_block..self.first_block + self.blocks)
     }
 
     pub fn text(&self) -> Result<String> {

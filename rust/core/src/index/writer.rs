@@ -1,46 +1,59 @@
 //! Adds and deletes documents. Nothing shows until a commit, and a commit is atomic.
+//!
+//! Tantivy's own writer merges and commits on threads that outlive an interrupted call. Here each
+//! step has ended before the next begins, so no file is ever deleted under a merge.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::path::PathBuf;
 
 use rayon::prelude::*;
-use tantivy::index::SegmentId;
-use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, MergePolicy, NoMergePolicy};
-use tantivy::{Index, IndexWriter, SegmentMeta, Term};
+use tantivy::directory::TerminatingWrite;
+use tantivy::fastfield::write_alive_bitset;
+use tantivy::index::{SegmentComponent, SegmentId};
+use tantivy::indexer::{LogMergePolicy, MergePolicy, merge_filtered_segments};
+use tantivy::{DocId, Segment, TantivyError};
+use tantivy_common::BitSet;
 
 use super::blocks::{self, NewDocument};
-use super::folder::OnDisk;
-use super::integrity;
-use super::schema::{TAGS, key_tag};
+use super::catalogue::{self, Catalogue};
+use super::commit::Commit;
+use super::directory::SegmentFiles;
+use super::folder::{self, Manifest};
 use super::segment_builder::SegmentBuilder;
 use super::stored::{Records, Stored};
-use crate::{Error, Result, interrupt};
+use super::{integrity, schema};
+use crate::storage::disk;
+use crate::{Error, Result};
 
 /// Each segment costs every lookup a little, and each merge rewrites its segments.
 const SEGMENTS_PER_MERGE: usize = 4;
 /// Segments below this many blocks merge as equals. Those above the second limit are left alone.
 const SMALL_SEGMENT: u32 = 200;
 const FULL_SEGMENT: usize = 12_000;
-/// A commit's payload while erased text is still in the files, so that a crash can't leave it there.
-const ERASE_PENDING: &str = "erase";
 
+/// Its caller holds the archive's `WriteLock`, and closes the writer after any error but `tidy`'s.
 pub struct Writer {
+    last: Commit,
+    folder: Option<PathBuf>,
+    /// The generation that a rebuild is making, until its first commit makes it the archive's.
+    unpublished: Option<u64>,
     building: Option<SegmentBuilder>,
-    tantivy: IndexWriter,
+    added: Vec<Segment>,
+    deleted: HashMap<SegmentId, Vec<DocId>>,
     must_erase: bool,
-    on_disk: Option<OnDisk>,
 }
 
 impl Writer {
-    pub(super) fn new(index: &Index, on_disk: Option<OnDisk>) -> Result<Self> {
-        let options = IndexWriterOptions::builder().num_merge_threads(1).build();
-        let tantivy = index.writer_with_options(options)?;
-        tantivy.set_merge_policy(Box::new(NoMergePolicy));
-        let must_erase = index.load_metas()?.payload.is_some_and(|payload| !payload.is_empty());
-        let writer = Self { building: None, tantivy, must_erase, on_disk };
-        // What a killed writer left may be the very reason that the disk is full.
-        let _ = writer.keep_only_committed_files();
-        Ok(writer)
+    pub(super) fn new(last: Commit, folder: Option<PathBuf>, unpublished: Option<u64>) -> Self {
+        // A rebuild ends by deleting the generation before it, which may hold removed text.
+        let must_erase = last.must_erase || unpublished.is_some();
+        let (added, deleted) = Default::default();
+        let writer = Self { last, folder, unpublished, building: None, added, deleted, must_erase };
+        if unpublished.is_none() {
+            // What a killed writer left may be the very reason that the disk is full.
+            let _ = writer.sweep();
+        }
+        writer
     }
 
     pub fn add(&mut self, documents: &[NewDocument]) -> Result<()> {
@@ -52,107 +65,150 @@ impl Writer {
             }
             let segment = match self.building.take() {
                 Some(segment) => segment,
-                None => SegmentBuilder::new(self.tantivy.new_segment())?,
+                None => SegmentBuilder::new(self.last.index.new_segment())?,
             };
             self.building.insert(segment).add(document)?;
         }
         Ok(())
     }
 
-    /// Deleted text stays in the files until some merge. With `erase`, `tidy` removes it.
-    pub fn delete(&mut self, document: &Stored, erase: bool) {
-        self.tantivy.delete_term(Term::from_field_bytes(TAGS, &key_tag(&document.key)));
-        self.must_erase |= erase;
+    /// Takes a document of a commit since the last `tidy`. Its text stays in the files until some
+    /// merge, or until `erase`.
+    pub fn delete(&mut self, document: &Stored) -> Result<()> {
+        let (segment, blocks) = document.place();
+        if !self.last.segments.iter().any(|own| own.id() == segment) {
+            return Err(Error::Storage("it was changed by a writer that held no lock".into()));
+        }
+        self.deleted.entry(segment).or_default().extend(blocks);
+        Ok(())
+    }
+
+    /// Once this is committed, `tidy` takes all deleted text out of the files.
+    pub fn erase(&mut self) {
+        self.must_erase = true;
+    }
+
+    pub fn is_erasure_pending(&self) -> bool {
+        self.last.must_erase
     }
 
     pub fn commit(&mut self) -> Result<()> {
         self.finish_segment()?;
-        let mut commit = self.tantivy.prepare_commit()?;
-        commit.set_payload(if self.must_erase { ERASE_PENDING } else { "" });
-        commit.commit()?;
-        self.on_disk.iter().for_each(OnDisk::share_metadata);
+        let mut segments = Vec::new();
+        for segment in &self.last.segments {
+            match self.deleted.remove(&segment.id()) {
+                Some(blocks) => segments.extend(without(segment, &blocks, self.last.number + 1)?),
+                None => segments.push(segment.clone()),
+            }
+        }
+        segments.append(&mut self.added);
+        self.last.advance(segments, self.must_erase)?;
+        if let Some((folder, generation)) = self.folder.as_ref().zip(self.unpublished) {
+            self.last.medium.sync()?;
+            Manifest::publish(folder, generation)?;
+            self.unpublished = None;
+        }
         Ok(())
     }
 
+    /// Makes the commits so far outlast a power cut.
+    pub fn sync(&self) -> Result<()> {
+        self.last.medium.sync()?;
+        Ok(self.folder.as_deref().map_or(Ok(()), disk::sync_folder)?)
+    }
+
     /// After the last commit: erases what must go, and merges segments that have piled up.
+    /// An error here loses nothing, and the next writer tries again.
     pub fn tidy(&mut self) -> Result<()> {
-        if self.must_erase {
-            let segments = self.segments()?.into_iter();
-            let holding = segments.filter(|s| s.has_deletes()).map(|s| s.id()).collect::<Vec<_>>();
-            self.merge(&holding)?;
-            self.remove_unused_files()?;
+        self.sweep()?;
+        if self.last.must_erase {
+            // One at a time, which needs the least room.
+            let holding = self.last.segments.iter().filter(|segment| segment.meta().has_deletes());
+            for segment in holding.map(Segment::id).collect::<Vec<_>>() {
+                self.merge(&[segment])?;
+            }
+            self.last.advance(self.last.segments.clone(), false)?;
             self.must_erase = false;
-            self.commit()?;
         }
         let mut policy = LogMergePolicy::default();
         policy.set_min_num_segments(SEGMENTS_PER_MERGE);
         policy.set_min_layer_size(SMALL_SEGMENT);
         policy.set_max_docs_before_merge(FULL_SEGMENT);
         policy.set_del_docs_ratio_before_merge(0.3);
-        let due = policy.compute_merge_candidates(&self.segments()?);
-        // The documents are committed. A merge that finds no room only leaves lookups slower.
-        match due.iter().try_for_each(|segments| self.merge(&segments.0)) {
-            Ok(()) | Err(Error::Storage(_)) => self.remove_unused_files(),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Makes a rebuilt index the archive's.
-    pub fn publish(&mut self) -> Result<()> {
-        self.on_disk.iter().try_for_each(OnDisk::publish)
-    }
-
-    fn segments(&self) -> Result<Vec<SegmentMeta>> {
-        Ok(self.tantivy.index().searchable_segment_metas()?)
-    }
-
-    fn merge(&mut self, segments: &[SegmentId]) -> Result<()> {
-        if segments.is_empty() {
-            return Ok(());
-        }
-        // A merge would give damaged postings a fresh checksum.
-        for segment in self.tantivy.index().searchable_segments()? {
-            if segments.contains(&segment.id()) {
-                integrity::require_checksums(&segment)?;
+        let metas: Vec<_> =
+            self.last.segments.iter().map(|segment| segment.meta().clone()).collect();
+        policy.compute_merge_candidates(&metas).iter().try_for_each(|due| self.merge(&due.0))?;
+        let present = self.last.medium.names()?;
+        for segment in &self.last.segments {
+            if !present.contains(&catalogue::name(segment.id())) {
+                Catalogue::of(&Records::open(segment)?)?.write(segment.id(), &self.last.medium)?;
             }
         }
-        let (merging, (sender, receiver)) = (self.tantivy.merge(segments), mpsc::channel());
-        std::thread::spawn(move || sender.send(merging.wait().map(drop)));
-        loop {
-            match receiver.recv_timeout(Duration::from_millis(50)) {
-                Ok(merged) => return Ok(merged?),
-                Err(RecvTimeoutError::Timeout) => interrupt::check(),
-                Err(lost) => return Err(Error::Storage(lost.to_string())),
+        Ok(())
+    }
+
+    fn merge(&mut self, ids: &[SegmentId]) -> Result<()> {
+        let (inputs, mut segments): (Vec<_>, Vec<_>) =
+            self.last.segments.iter().cloned().partition(|segment| ids.contains(&segment.id()));
+        if inputs.iter().any(|segment| segment.meta().num_docs() > 0) {
+            // A merge would give damaged postings a fresh checksum.
+            inputs.iter().try_for_each(integrity::require_checksums)?;
+            let output = SegmentFiles::new(&self.last.medium, Vec::new());
+            let all = vec![None; inputs.len()];
+            let merged = merge_filtered_segments(&inputs, schema::settings(), all, output)?;
+            for segment in merged.searchable_segments()? {
+                Catalogue::of(&Records::open(&segment)?)?.write(segment.id(), &self.last.medium)?;
+                segments.push(segment);
             }
         }
+        drop(inputs);
+        self.last.advance(segments, self.last.must_erase)?;
+        self.last.sweep()
     }
 
-    fn remove_unused_files(&mut self) -> Result<()> {
-        self.tantivy.garbage_collect_files().wait()?;
-        self.keep_only_committed_files()
-    }
-
-    fn keep_only_committed_files(&self) -> Result<()> {
-        let Some(on_disk) = &self.on_disk else { return Ok(()) };
-        on_disk.share_metadata();
-        // If the list of segments is damaged, the files that it fails to name are the real ones.
-        for segment in self.tantivy.index().searchable_segments()? {
-            Records::open(&segment)?;
-        }
-        on_disk.keep_only(&self.segments()?)
+    fn sweep(&self) -> Result<()> {
+        self.last.sweep()?;
+        self.folder.as_deref().map_or(Ok(()), folder::sweep_generations)
     }
 
     fn finish_segment(&mut self) -> Result<()> {
         if let Some(segment) = self.building.take() {
-            self.tantivy.add_segment(segment.finish()?)?;
+            self.added.push(segment.finish(&self.last.medium)?);
         }
         Ok(())
     }
+
+    /// Gives back the room that uncommitted work took. Dropping does not, since that could come
+    /// after the lock has gone to another writer.
+    ///
+    /// It goes by the files, since a rename that reports an error may still have happened.
+    pub fn close(mut self) -> Result<()> {
+        self.building = None;
+        let Some((folder, generation)) = self.folder.as_ref().zip(self.unpublished) else {
+            return Commit::read(self.last.medium.clone())?.sweep();
+        };
+        match Manifest::read(folder) {
+            Ok(manifest) if manifest.generation == generation => Ok(()),
+            Err(error @ Error::Storage(_)) => Err(error),
+            _ => folder::remove_generation(folder, generation),
+        }
+    }
 }
 
-impl Drop for Writer {
-    /// Gives back the room that uncommitted work took.
-    fn drop(&mut self) {
-        let _ = self.keep_only_committed_files();
+/// The segment with more of its blocks deleted, unless none is left.
+fn without(segment: &Segment, blocks: &[DocId], commit: u64) -> Result<Option<Segment>> {
+    let size = segment.meta().max_doc();
+    let mut alive = BitSet::with_max_value_and_full(size);
+    if let Some(before) = integrity::alive(segment)? {
+        alive.intersect_update(before.bitset());
     }
+    blocks.iter().for_each(|&block| alive.remove(block));
+    if alive.len() == 0 {
+        return Ok(None);
+    }
+    let segment = segment.clone().with_delete_meta(size - alive.len() as u32, commit);
+    let mut file = segment.open_write(SegmentComponent::Delete).map_err(TantivyError::from)?;
+    write_alive_bitset(&alive, &mut file)?;
+    file.terminate()?;
+    Ok(Some(segment))
 }

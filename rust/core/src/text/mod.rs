@@ -9,20 +9,20 @@ mod disguise;
 mod fold;
 pub mod hash;
 mod lookalikes;
-mod scan;
 mod sentences;
 mod spans;
 mod terms;
+mod tokenizer;
 mod unspaced;
 mod word;
 
 pub use analysed::Analysed;
 pub use disguise::{Disguise, disguises};
 pub use fold::fold;
-pub use scan::{has_words, words};
 pub use sentences::sentences;
 pub use spans::{CharOffsets, with_punctuation};
 pub use terms::{LANGUAGES, Language, Preparation, StemCache};
+pub use tokenizer::{has_words, words};
 pub use word::Word;
 
 pub const ANALYSIS_VERSION: u32 = 1;

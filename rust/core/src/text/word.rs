@@ -34,7 +34,7 @@ impl Word {
         self.start as usize..self.end as usize
     }
 
-    /// The general way to make a word. The scanner has a shortcut for ASCII with the same result.
+    /// The general way to make a word. The tokenizer has a shortcut for ASCII with the same result.
     pub(super) fn at(text: &str, bytes: Range<usize>, after_break: bool) -> Word {
         let folded = fold(&text[bytes.clone()]);
         let decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize(&folded);

@@ -1,0 +1,208 @@
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, Protocol, final
+
+LOCK: str
+MANIFEST: str
+MAX_TEXT_BYTES: int
+VERSION: str
+
+def set_threads(count: int) -> None: ...
+def threads() -> int: ...
+def has_words(text: str) -> bool: ...
+
+# Alignment. Offsets count characters.
+
+@final
+class Span:
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+
+@final
+class Piece:
+    span: Span
+    first_word: int
+    end_word: int
+    before: str
+    after: str
+
+@final
+class Alignment:
+    span: Span
+    source_text: str
+    pieces: list[Piece]
+    tiles: list[Span]
+    score: float
+    verbatim: bool
+
+@final
+class DisguisedWord:
+    kind: Literal["lookalike-letters", "invisible-characters", "full-width-letters"]
+    start: int
+    end: int
+
+@final
+class Suspect:
+    def __new__(cls, text: str, *, set_aside: Sequence[tuple[int, int]] = ()) -> Suspect: ...
+    @property
+    def words(self) -> int: ...
+    def words_in(self, spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]: ...
+    def spans_of(self, words: Sequence[tuple[int, int]]) -> list[tuple[int, int]]: ...
+    def disguises(self) -> list[DisguisedWord]: ...
+
+def template_spans(text: str, templates: Sequence[str]) -> list[tuple[int, int]]: ...
+def align_texts(suspect: Suspect, sources: Sequence[str]) -> list[list[Alignment]]: ...
+def align_candidates(
+    suspect: Suspect, candidates: Sequence[Candidate]
+) -> list[list[Alignment]]: ...
+
+# Retrieval
+
+@final
+class Standings:
+    def __len__(self) -> int: ...
+
+@final
+class Whole:
+    def __new__(cls, *, blocks: int, holding: Sequence[int], cutoffs: Standings) -> Whole: ...
+
+@final
+class Candidate:
+    stored: Stored
+
+@final
+class Retrieval:
+    candidates: list[Candidate]
+    limited: bool
+    standings: Standings
+
+def count(suspect: Suspect, snapshots: Sequence[Snapshot]) -> list[int]: ...
+def cutoffs(parts: Sequence[Standings]) -> Standings: ...
+def retrieve(
+    suspect: Suspect,
+    snapshots: Sequence[Snapshot],
+    *,
+    all_if_small: bool,
+    screen: bool,
+    kept_if_limited: int | None = None,
+    whole: Whole | None = None,
+) -> Retrieval: ...
+
+# Stores
+
+def create_archive(folder: Path, shards: int) -> None: ...
+def shard_folders(folder: Path, *, damaged: bool) -> list[Path]: ...
+def restore_shards(folder: Path, shards: int) -> None: ...
+def read_journal(folder: Path) -> bytes: ...
+def write_journal(folder: Path, content: bytes) -> None: ...
+def set_fault_hook(hook: Callable[[str, Path], object] | None) -> None: ...
+
+@final
+class Store:
+    def __new__(cls, folder: Path | None) -> Store: ...
+    def is_current(self, snapshot: Snapshot) -> bool: ...
+    def snapshot(self) -> Snapshot: ...
+    def documents(self) -> list[Stored]: ...
+    def faults(self) -> list[str]: ...
+    def salvage(self) -> Salvage: ...
+    def writer(self) -> Writer: ...
+    def rebuilder(self) -> Writer: ...
+
+@final
+class Snapshot:
+    blocks: int
+    is_erasure_pending: bool
+    def count(self, tag: bytes) -> int: ...
+    def find(self, tag: bytes) -> list[Stored]: ...
+    def has_deleted(self, tag: bytes) -> bool: ...
+    def documents(self) -> list[Stored]: ...
+
+@final
+class Stored:
+    header: bytes
+    def text(self) -> str: ...
+
+@final
+class Salvage:
+    documents: list[Stored]
+    lost: list[bytes]
+    more_may_be_lost: bool
+    deletes_are_lost: bool
+
+@final
+class WriteLock:
+    def __new__(cls, folder: Path) -> WriteLock: ...
+    def close(self) -> None: ...
+
+@final
+class NewDocument:
+    def __new__(cls, *, text: str, header: bytes, tags: list[bytes], rank: int) -> NewDocument: ...
+
+@final
+class Writer:
+    def add(self, documents: Sequence[NewDocument]) -> None: ...
+    def delete(self, document: Stored) -> None: ...
+    def erase(self) -> None: ...
+    def is_erasure_pending(self) -> bool: ...
+    def commit(self) -> None: ...
+    def sync(self) -> None: ...
+    def tidy(self) -> None: ...
+    def close(self) -> None: ...
+
+# Measures
+
+class _Preparation(Protocol):
+    @property
+    def language(self) -> str: ...
+    @property
+    def stem(self) -> bool: ...
+    @property
+    def drop_stopwords(self) -> bool: ...
+
+class _Measure(Protocol):
+    @property
+    def family(self) -> str: ...
+    @property
+    def parameter(self) -> int: ...
+
+@final
+class Language:
+    name: str
+    code: str
+    has_stemmer: bool
+    has_stopwords: bool
+
+@final
+class Sentence:
+    start: int
+    end: int
+    words: int
+
+@final
+class Counts:
+    shared: int
+    candidate: int
+    reference: int
+
+def languages() -> list[Language]: ...
+def spellings(text: str, how: _Preparation) -> list[str]: ...
+def vocabulary(texts: Sequence[str], how: _Preparation) -> list[str]: ...
+def sentences(text: str) -> list[Sentence]: ...
+def score_one(texts: Texts, which: _Measure) -> float: ...
+def count_one(texts: Texts, which: _Measure) -> Counts: ...
+
+@final
+class Texts:
+    def __new__(
+        cls, texts: Sequence[str], how: _Preparation, senses: Sequence[tuple[str, list[int]]] | None
+    ) -> Texts: ...
+    def __len__(self) -> int: ...
+    def matrix(self, references: Texts, which: _Measure) -> bytearray: ...
+    def at_least(
+        self, references: Texts | None, which: _Measure, threshold: float, limit: int
+    ) -> list[tuple[int, int, float]]: ...
+    def score_pairs(
+        self, references: Texts, pairs: Sequence[tuple[int, int]], measures: Sequence[_Measure]
+    ) -> list[bytes]: ...

@@ -1,0 +1,1 @@
+"""The public calls. They choose a corpus, and whether the work runs here or on Dask."""

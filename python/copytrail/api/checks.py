@@ -1,0 +1,124 @@
+"""`compare`, `check` and `scan`, against anything."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Literal, TypeAlias, Unpack
+
+from copytrail.api.archive import Archive
+from copytrail.api.running import check_each, check_one, require_documents
+from copytrail.engine.checker import Checker
+from copytrail.engine.corpus import ChosenDocuments
+from copytrail.engine.indexing import Indexing
+from copytrail.engine.options import Options
+from copytrail.engine.scanning import scan_set
+from copytrail.engine.settings import Settings
+from copytrail.errors import InputError, ReadError
+from copytrail.measures.profile import Profile
+from copytrail.measures.sentences import RECOMMENDED, Sentences, similar_sentences
+from copytrail.model.details import STANDARD_INPUT
+from copytrail.model.document import Document, Input, Inputs
+from copytrail.model.report import Failure, Report, SentencePair
+from copytrail.model.scan import Scan
+from copytrail.reading import as_document, unpack_all
+from copytrail.store.shards import Shards
+from copytrail.store.transaction import changing
+from copytrail.system.files import is_archive
+from copytrail.system.paths import resolved
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Against: TypeAlias = Archive | Input | Iterable[Archive | Input]
+
+
+def compare(suspect: Input, source: Input, **options: Unpack[Options]) -> Report:
+    """Aligns two documents. The report always lists the one source."""
+    settings, ours = Settings(options), as_document(suspect)
+    other = settings.metadata.apply(as_document(source))
+    report = Checker(ChosenDocuments([other]), settings).check(ours)
+    settings.metadata.warn_unused()
+    return report
+
+
+def compare_sentences(
+    suspect: Input, source: Input, *, settings: Sequence[Profile] = RECOMMENDED, min_words: int = 5
+) -> tuple[SentencePair, ...]:
+    """Scores every sentence against every sentence, and lists the pairs that reach a threshold.
+
+    The settings default to the six that Chen, Yeh and Ke recommend.
+    """
+    if len({setting.measure for setting in settings}) < len(settings):
+        raise InputError("two settings have the same measure, so their scores would share a name")
+    ours, theirs = (Sentences.of(as_document(side).text, min_words) for side in (suspect, source))
+    return similar_sentences(ours, theirs, settings)
+
+
+def check(document: Input, against: Against, **options: Unpack[Options]) -> Report:
+    """Finds a document's sources among archives, folders, files and `Document`s."""
+    settings = Settings(options)
+    return check_one(document, _open(against, settings), settings)
+
+
+def check_many(
+    documents: Inputs,
+    against: Against,
+    *,
+    progress: Callable[[str], None] | None = None,
+    client: "Client | None" = None,
+    **options: Unpack[Options],
+) -> Iterator[Report | Failure]:
+    """Like `check` for files, folders and `Document`s, yielding in input order.
+
+    `progress` gets the id of each source that had to be indexed first.
+    """
+    settings = Settings(options)
+    return check_each(documents, _open(against, settings, progress), settings, client)
+
+
+def scan(
+    documents: Inputs,
+    against: Against = (),
+    *,
+    author_from: Literal["folder"] | None = None,
+    min_similarity: float = 0.0,
+    progress: Callable[[str], None] | None = None,
+    **options: Unpack[Options],
+) -> Scan:
+    """Finds the similar pairs within a set, and between it and `against`.
+
+    Two documents by one author are never a pair. With a profile, the pairs are exactly those at or
+    above its threshold. `progress` gets an id for each document read, and again when it is aligned.
+    """
+    settings = Settings(options)
+    shards = _open(against, settings)
+    archive, advance = (
+        require_documents(shards) if shards.all else None,
+        progress or (lambda _: None),
+    )
+    return scan_set(documents, archive, settings, author_from, min_similarity, advance)
+
+
+def _open(
+    against: Against, settings: Settings, progress: Callable[[str], None] | None = None
+) -> Shards:
+    """Opens the archives, and indexes everything else in memory."""
+    given = [against] if isinstance(against, Archive | Document | str | os.PathLike) else against
+    archives: list[Shards] = []
+    loose: list[Input] = []
+    for item in given:
+        if isinstance(item, Archive):
+            archives.append(item._shards)
+        elif isinstance(item, Document) or item == STANDARD_INPUT:
+            loose.append(item)
+        elif is_archive(path := resolved(item)):
+            archives.append(Shards.open(path))
+        elif os.path.lexists(path):
+            loose.append(item)
+        else:
+            # A mistyped archive must not pass for a lower similarity.
+            raise ReadError(str(path), "does not exist")
+    if loose:
+        archives.append(Shards.in_memory())
+        with changing(archives[-1], 0) as transaction:
+            Indexing(transaction, False, settings.metadata).run(unpack_all(loose), progress)
+    return Shards.joined(archives)

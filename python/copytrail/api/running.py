@@ -1,0 +1,45 @@
+"""Runs checks against shards, here or on a cluster."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from copytrail.engine.checker import Checker
+from copytrail.engine.corpus import ShardCorpus
+from copytrail.engine.settings import Settings
+from copytrail.errors import InputError
+from copytrail.model.document import Input, Inputs
+from copytrail.model.report import Failure, Report
+from copytrail.reading import as_document, read_many
+from copytrail.store.shards import Shards
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def require_documents(shards: Shards) -> Shards:
+    if not any(snapshot.blocks for snapshot in shards.snapshots()):
+        where = f" in {shards.name}" if shards.name else ""
+        raise InputError(f"there are no documents to check against{where}")
+    return shards
+
+
+def check_one(document: Input, shards: Shards, settings: Settings) -> Report:
+    report = Checker(ShardCorpus(require_documents(shards)), settings).check(as_document(document))
+    settings.metadata.warn_unused()
+    return report
+
+
+def check_each(
+    inputs: Inputs, shards: Shards, settings: Settings, client: "Client | None"
+) -> Iterator[Report | Failure]:
+    def reports() -> Iterator[Report | Failure]:
+        if client is None:
+            yield from Checker(ShardCorpus(shards), settings).check_many(read_many(inputs))
+        else:
+            from copytrail.distributed.checking import check_on_cluster  # it loads NumPy
+
+            yield from check_on_cluster(client, shards, inputs, settings)
+        settings.metadata.warn_unused()
+
+    require_documents(shards)
+    return reports()

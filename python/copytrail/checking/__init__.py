@@ -1,1 +1,0 @@
-"""From aligned passages to a report."""

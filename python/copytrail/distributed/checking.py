@@ -1,0 +1,179 @@
+"""Two rounds over the shards: count the query's fingerprints, then search with the totals."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from copytrail import _native
+from copytrail.distributed.client import Relay, cluster_errors, opened_shard, placements, result_of
+from copytrail.engine.checker import Checker
+from copytrail.engine.corpus import Evidence, ShardCorpus
+from copytrail.engine.query import Query
+from copytrail.engine.settings import Settings
+from copytrail.errors import ReadError
+from copytrail.model.document import Document, Inputs
+from copytrail.model.notice import Notice
+from copytrail.model.report import Failure, Report
+from copytrail.reading import Listed, list_inputs, parse_all, unpack
+from copytrail.reading.metadata import MetadataTable
+from copytrail.store.shards import Shards
+from copytrail.system.notices import collected
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+# A task costs Dask about a millisecond, so each takes several documents.
+_FILES_PER_BATCH = 32
+_BATCHES_AHEAD_PER_WORKER = 2
+
+Cutoffs = dict[int, _native.Standings]
+"""By the place of a document in its batch, where the limit on candidates was found to bite."""
+Searched = tuple[Evidence, _native.Standings] | ReadError
+
+
+@dataclass
+class _Batch:
+    items: Sequence[Listed]
+    cutoffs: Cutoffs
+
+
+@dataclass
+class _Read:
+    settings: Settings
+    documents: list[Document | Failure]
+    cutoffs: Cutoffs
+    notices: list[Notice]
+
+    def queries(self) -> Iterator[tuple[int, Query]]:
+        """Those that have words to count. The checker reports the others."""
+        for place, document in enumerate(self.documents):
+            try:
+                if isinstance(document, Document):
+                    yield place, Query(document, self.settings)
+            except ReadError:
+                continue
+
+
+@dataclass
+class _Counts:
+    blocks: int
+    holding: dict[int, NDArray[np.uint32]]
+
+
+@dataclass
+class _Answers:
+    reports: list[Report | Failure]
+    notices: list[Notice]
+    metadata: MetadataTable
+    cutoffs: Cutoffs
+    """If there are any, the batch must be searched again with them."""
+
+
+class ClusterCorpus:
+    """What the shards' tasks found for one document, as one corpus."""
+
+    def __init__(self, by_shard: Sequence[Searched], limited: bool) -> None:
+        self._by_shard = by_shard
+        self._limited = limited
+
+    def search(self, query: Query) -> Evidence:
+        parts = []
+        for searched in self._by_shard:
+            if isinstance(searched, ReadError):
+                raise searched
+            parts.append(searched[0])
+        return Evidence(
+            [match for part in parts for match in part.matches],
+            self._limited,
+            [header for part in parts for header in part.namesakes],
+            any(part.holds_others for part in parts),
+            identical=min((part.identical for part in parts if part.identical), default=None),
+        )
+
+
+def check_on_cluster(
+    client: "Client", shards: Shards, inputs: Inputs, settings: Settings
+) -> Iterator[Report | Failure]:
+    with cluster_errors():
+        places, relay = placements(client, shards), Relay()
+        folders = [str(shard.folder) for shard in shards.all]
+
+        def on_each_shard(task: Any, *arguments: "Future[Any]") -> "list[Future[Any]]":
+            return [
+                client.submit(task, f, *arguments, **at)
+                for f, at in zip(folders, places, strict=True)
+            ]
+
+        def submit(batch: _Batch) -> "tuple[_Batch, Future[_Answers]]":
+            read = client.submit(_read, batch, settings, pure=False)
+            totals = client.submit(_sum, on_each_shard(_count, read), pure=False)
+            found = on_each_shard(_search, read, totals)
+            return batch, client.submit(_answer, read, found, pure=False)
+
+        listed = list_inputs(inputs)
+        ahead = _BATCHES_AHEAD_PER_WORKER * max(1, len(client.nthreads()))
+        batches = iter(lambda: list(islice(listed, _FILES_PER_BATCH)), [])
+        pending = deque(submit(_Batch(items, {})) for items in islice(batches, ahead))
+        while pending:
+            batch, task = pending.popleft()
+            pending.extend(submit(_Batch(items, {})) for items in islice(batches, 1))
+            answers: _Answers = result_of(client, task)
+            if answers.cutoffs:
+                answers = result_of(client, submit(_Batch(batch.items, answers.cutoffs))[1])
+            settings.metadata.note_use_by(answers.metadata)
+            relay.send(answers.notices)
+            yield from answers.reports
+
+
+def _read(batch: _Batch, settings: Settings) -> _Read:
+    with collected() as notices:
+        documents = list(parse_all(item for listed in batch.items for item in unpack(listed)))
+    return _Read(settings, documents, batch.cutoffs, notices)
+
+
+def _count(folder: str, read: _Read) -> _Counts:
+    def count(snapshots: list[_native.Snapshot]) -> _Counts:
+        holding = {p: _native.count(query.suspect, snapshots) for p, query in read.queries()}
+        return _Counts(snapshots[0].blocks, {p: np.array(h, np.uint32) for p, h in holding.items()})
+
+    return opened_shard(folder).read(count)
+
+
+def _sum(parts: Sequence[_Counts]) -> _Counts:
+    holding = {p: reduce(np.add, (part.holding[p] for part in parts)) for p in parts[0].holding}
+    return _Counts(sum(part.blocks for part in parts), holding)
+
+
+def _search(folder: str, read: _Read, totals: _Counts) -> dict[int, Searched]:
+    corpus, found = ShardCorpus(opened_shard(folder)), dict[int, Searched]()
+    for place, query in read.queries():
+        whole = _native.Whole(
+            blocks=totals.blocks,
+            holding=totals.holding[place].tolist(),
+            cutoffs=read.cutoffs.get(place) or _native.cutoffs([]),
+        )
+        try:
+            found[place] = corpus.search_part(query, whole)
+        except ReadError as error:
+            found[place] = error
+    return found
+
+
+def _answer(read: _Read, by_shard: Sequence[dict[int, Searched]]) -> _Answers:
+    answers = _Answers([], list(read.notices), read.settings.metadata, {})
+    searched = {place: [found[place] for found in by_shard] for place in by_shard[0]}
+    for place, parts in searched.items() if not read.cutoffs else ():
+        if over := _native.cutoffs([part[1] for part in parts if isinstance(part, tuple)]):
+            answers.cutoffs[place] = over
+    for place, document in enumerate(read.documents) if not answers.cutoffs else ():
+        corpus = ClusterCorpus(searched.get(place, []), limited=place in read.cutoffs)
+        with collected() as notices:
+            answers.reports.append(Checker(corpus, read.settings).attempt(document))
+        answers.notices += notices
+    return answers

@@ -1,0 +1,1 @@
+"""From a document to its report, and the rules on identity."""

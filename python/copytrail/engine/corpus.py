@@ -1,0 +1,94 @@
+"""What a document can be checked against."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from copytrail import _native
+from copytrail.engine.query import Query
+from copytrail.engine.wording import match_candidates, match_documents
+from copytrail.model.alignment import Match
+from copytrail.model.document import Document
+from copytrail.model.header import Header
+from copytrail.store.shards import Shards
+from copytrail.store.versions import count_texts, decoded, id_tag
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What a corpus has on a document."""
+
+    matches: Sequence[Match]
+    limited: bool = False
+    namesakes: Sequence[Header] = ()
+    """What it holds under the document's id."""
+    holds_others: bool = True
+    """It holds something under another id."""
+    is_chosen: bool = False
+    """The user named these very sources, so each is listed, even the document itself."""
+    identical: str | None = None
+    """The id of another document with the same text, in an archive on disk."""
+
+
+class Corpus(Protocol):
+    def search(self, query: Query) -> Evidence: ...
+
+
+class ChosenDocuments:
+    def __init__(self, sources: Sequence[Document]) -> None:
+        self._sources = sources
+
+    def search(self, query: Query) -> Evidence:
+        return Evidence(match_documents(query, self._sources), is_chosen=True)
+
+
+class ShardCorpus:
+    """Any number of archives and shards, searched as if they were one."""
+
+    def __init__(self, shards: Shards, with_text: bool = False) -> None:
+        self.shards = shards
+        self._with_text = with_text
+
+    def search(self, query: Query) -> Evidence:
+        return self.search_part(query, None)[0]
+
+    def search_part(
+        self, query: Query, whole: _native.Whole | None
+    ) -> tuple[Evidence, _native.Standings]:
+        """`whole` describes the archive that these shards are a part of. The standings are what
+        its limit on candidates must be decided from."""
+
+        def work(snapshots: list[_native.Snapshot]) -> tuple[Evidence, _native.Standings]:
+            screen = not query.settings.judges_every_candidate
+            found = _native.retrieve(
+                query.suspect, snapshots, all_if_small=True, screen=screen, whole=whole
+            )
+            matches = match_candidates(query, found.candidates, self._with_text)
+            namesakes = _namesakes(query.document.id, snapshots)
+            is_empty = not any(snapshot.blocks for snapshot in snapshots)
+            evidence = Evidence(
+                matches,
+                found.limited,
+                namesakes,
+                count_texts(snapshots) > len(namesakes) if namesakes else not is_empty,
+                identical=self._identical(query.document, matches, snapshots),
+            )
+            return evidence, found.standings
+
+        return self.shards.read(work)
+
+    def namesakes(self, document_id: str) -> list[Header]:
+        return self.shards.read(lambda snapshots: _namesakes(document_id, snapshots))
+
+    def _identical(
+        self, document: Document, matches: list[Match], snapshots: list[_native.Snapshot]
+    ) -> str | None:
+        headers = (match.header for match in matches if match.header.digest == document.digest)
+        others = sorted(header.id for header in headers if header.id != document.id)
+        on_disk = [s for s, shard in zip(snapshots, self.shards.all, strict=True) if shard.folder]
+        return next((other for other in others if _namesakes(other, on_disk)), None)
+
+
+def _namesakes(document_id: str, snapshots: list[_native.Snapshot]) -> list[Header]:
+    tag = id_tag(document_id)
+    return [decoded(stored.header) for snapshot in snapshots for stored in snapshot.find(tag)]

@@ -1,0 +1,199 @@
+"""Applies the rules on identity while documents are added."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from copytrail.engine.identity import Relation, identical_text, relation
+from copytrail.errors import InputError, ReadError
+from copytrail.model.details import STANDARD_INPUT
+from copytrail.model.document import Document, ExportedAs
+from copytrail.model.header import Header
+from copytrail.model.meta import authors
+from copytrail.model.report import Failure
+from copytrail.model.result import Result
+from copytrail.reading import Unchanged, read_changed
+from copytrail.reading.formats import reader_version
+from copytrail.reading.metadata import MetadataTable
+from copytrail.reading.unpack import Item, Unparsed
+from copytrail.store.transaction import Transaction
+from copytrail.store.versions import Version, decoded, encoded, storable, text_tag
+from copytrail.system.notices import Once, notify_partly_read, notify_unread
+
+Fate = Literal["added", "changed", "unchanged"]
+
+
+@dataclass(frozen=True, slots=True)
+class AddResult(Result):
+    """How many documents met each fate."""
+
+    added: int = 0
+    changed: int = 0
+    moved: int = 0
+    unchanged: int = 0
+    failed: tuple[Failure, ...] = ()
+
+    def __add__(self, other: "AddResult") -> "AddResult":
+        return AddResult(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+
+
+class GivenIds:
+    """One id for two texts in one call is an error, unless they are records of different files."""
+
+    def __init__(self) -> None:
+        self._digests: dict[str | tuple[str, str], str] = {}
+
+    def is_repeat(self, document: Document) -> bool:
+        holder = document.origin.records
+        key = document.id if holder is None else (holder, document.id)
+        known = self._digests.get(key)
+        if known not in (None, document.digest):
+            raise InputError(f"the id {document.id!r} is given to two different texts")
+        self._digests[key] = document.digest
+        return known is not None
+
+
+class Indexing:
+    """One call of `Archive.add`. `moved` are the ids that it has already counted as moved."""
+
+    def __init__(
+        self,
+        transaction: Transaction,
+        replacing: bool,
+        metadata: MetadataTable,
+        moved: Collection[str] = (),
+    ) -> None:
+        self._transaction = transaction
+        self._replacing = replacing
+        self._metadata = metadata
+        self._moved = moved
+        self._given = GivenIds()
+        self._hint = Once()
+        self._texts_added: set[str] = set()
+        self._was_empty = not any(snapshot.blocks for snapshot in transaction.snapshots)
+
+    def run(self, items: Iterable[Item], progress: Callable[[str], None] | None) -> AddResult:
+        fates: Counter[str] = Counter()
+        failed = []
+        for item in read_changed(items, self._is_known):
+            fate = item if isinstance(item, Failure) else self._attempt(item)
+            if isinstance(fate, Failure):
+                failed.append(fate)
+                notify_unread(fate)
+            elif not isinstance(item, Failure):
+                if fate != "unchanged" or item.id not in self._moved:
+                    fates[fate] += 1
+                self._transaction.commit_if_due()
+                if progress:
+                    progress(item.id)
+        self._transaction.finish()
+        return AddResult(**fates, failed=tuple(failed))
+
+    def _is_known(self, file: Unparsed) -> bool:
+        new_meta = self._metadata.of(file.id)
+        return any(
+            not header.earlier
+            and header.origin.file_digest == file.origin.file_digest
+            and header.origin.path == file.origin.path
+            and header.origin.reader == reader_version(file.kind)
+            and header.meta == {**header.meta, **new_meta}
+            for header in self._transaction.headers(file.id)
+        )
+
+    def _attempt(self, item: Document | Unchanged) -> Fate | Failure:
+        if isinstance(item, Unchanged):
+            return "unchanged"
+        notify_partly_read(item)
+        document = self._metadata.apply(item)
+        if document.exported_as:
+            return self._restore(document, document.exported_as)
+        try:
+            return "unchanged" if self._given.is_repeat(document) else self._put(document)
+        except ReadError as error:
+            return Failure(error.document, error.cause)
+
+    def _put(self, document: Document) -> Fate:
+        versions = self._transaction.versions(document.id)
+        current = next((version for version in versions if not version.header.earlier), None)
+        if current and document.is_unnamed and current.header.digest == document.digest:
+            return self._refresh(current, document)
+        own = [v for v in versions if relation(document, v.header) is Relation.ITSELF]
+        if current and current in own:
+            return self._refresh(current, document)
+        if current and (holder := document.origin.records):
+            is_taken = current.header.origin.records != holder
+            if is_taken and any(version.header.origin.records == holder for version in own):
+                return "unchanged"  # or two files with one id would take it in turn on every run
+            if current.header.origin.path:
+                raise ReadError(holder, f"has a record with the id of the file {document.id}")
+
+        numbers = [version.header.version for version in versions]
+        for version in own:
+            self._transaction.delete(version)
+        if current and self._erases(document, current.header):
+            self._transaction.erase(current)
+            numbers.remove(current.header.version)
+        elif current:
+            self._transaction.delete(current)
+            self._transaction.write(replace(current.header, earlier=True), current.stored.text())
+        self._hint_at_move(document)
+        self._transaction.write(_header(document, max(numbers, default=0) + 1), document.text)
+        return "changed" if current else "added"
+
+    def _erases(self, document: Document, current: Header) -> bool:
+        """Whether a new text takes the old one's place. Otherwise the old one stays as a source."""
+        origin, holder = document.origin, document.origin.records
+        if origin.path is not None:
+            return self._replacing
+        if holder is None:
+            return origin.file_digest is None or self._replacing
+        # Standard input may be another file each time.
+        if holder == current.origin.records != STANDARD_INPUT:
+            return True
+        return self._replacing and current.origin.records in (None, holder)
+
+    def _refresh(self, current: Version, document: Document) -> Fate:
+        """It is the same document, but its metadata, its bytes or its reader may be new."""
+        old, new = current.header, _header(document, current.header.version)
+        holder = document.origin.records
+        is_visitor = holder and (old.origin.path or old.origin.records not in (None, holder))
+        if is_visitor or document.is_unnamed:
+            # This may be someone else's copy, which must not take over the first one's entry.
+            if old.origin.path or authors(old.meta) != authors(new.meta):
+                return "unchanged"
+            new = replace(new, origin=old.origin)
+        if document.origin.path is not None:
+            new = replace(new, meta={**old.meta, **new.meta})
+        if encoded(new) != encoded(old):
+            self._transaction.delete(current)
+            self._transaction.write(new, document.text)
+        return "unchanged" if new.meta == old.meta else "changed"
+
+    def _restore(self, document: Document, exported_as: ExportedAs) -> Fate:
+        """A backup never displaces what the archive has, and keeps its numbers where it can."""
+        headers = self._transaction.headers(document.id)
+        if any(header.digest == document.digest for header in headers):
+            return "unchanged"
+        taken = [header.version for header in headers]
+        is_earlier = exported_as.earlier or not all(header.earlier for header in headers)
+        number = exported_as.version
+        if number in taken or not is_earlier:
+            number = max(number, max(taken, default=0) + 1)
+        self._transaction.write(_header(document, number, is_earlier), document.text)
+        return "added"
+
+    def _hint_at_move(self, document: Document) -> None:
+        if self._was_empty or self._hint.is_spent or document.digest in self._texts_added:
+            return
+        self._texts_added.add(document.digest)
+        tag = text_tag(document.digest)
+        for stored in (s for snapshot in self._transaction.snapshots for s in snapshot.find(tag)):
+            if (other := decoded(stored.header).id) != document.id and not document.is_unnamed:
+                self._hint.send(identical_text(document.id, other))
+                return
+
+
+def _header(document: Document, version: int, earlier: bool = False) -> Header:
+    header = Header.of(document, version, earlier)
+    return replace(header, meta=storable(header.meta, header.id)) if header.meta else header

@@ -1,0 +1,152 @@
+"""From aligned texts to ranked pairs of documents, and their clusters."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from copytrail.engine.identity import Relation, relation
+from copytrail.engine.scanning.comparison import SetComparison, text_key
+from copytrail.engine.settings import Settings
+from copytrail.model.components import components
+from copytrail.model.document import Document
+from copytrail.model.meta import authors
+from copytrail.model.report import Source
+from copytrail.model.scan import Cluster, Pair
+from copytrail.model.word_sets import word_set
+
+_UNALIGNED = Source("", 0.0, 0.0, {}, ())
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class _Node:
+    """A document. Its text comes first in the order, so that names decide as little as they can."""
+
+    key: str
+    id: str
+    archived: bool = False
+    earlier_version: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class _Link:
+    a: _Node
+    b: _Node
+    forward: Source
+    backward: Source
+
+    @property
+    def similarity(self) -> float:
+        return max(self.forward.similarity, self.backward.similarity)
+
+    def rank(self) -> tuple[float, float, str, str, str, str]:
+        both = self.forward.similarity + self.backward.similarity
+        return -self.similarity, -both, self.a.key, self.b.key, self.a.id, self.b.id
+
+
+class Pairing:
+    def __init__(
+        self, members: Sequence[Document], found: SetComparison, settings: Settings
+    ) -> None:
+        self._found = found
+        self._settings = settings
+        self._members = {member.id: member for member in members}
+        self._by_key: defaultdict[str, list[_Node]] = defaultdict(list)
+        self._authors: dict[_Node, frozenset[str]] = {}
+        for member in members:
+            node = _Node(text_key(member), member.id)
+            self._by_key[node.key].append(node)
+            self._authors[node] = authors(member.meta)
+        self.same_author = self.left_out = 0
+
+    def ranked(self, min_similarity: float) -> tuple[tuple[Pair, ...], tuple[Cluster, ...]]:
+        links = [link for link in (*self._within(), *self._archived()) if self._counts(link)]
+        links = sorted(
+            (link for link in links if link.similarity >= min_similarity), key=_Link.rank
+        )
+        nodes = list(dict.fromkeys(node for link in links for node in (link.a, link.b)))
+        places = {node: place for place, node in enumerate(nodes)}
+        roots = components(len(nodes), ((places[link.a], places[link.b]) for link in links))
+        numbers = {root: number for number, root in enumerate(sorted(set(roots)), 1)}
+        grouped = defaultdict(list)
+        for node, root in zip(nodes, roots, strict=True):
+            grouped[numbers[root]].append(node)
+        sources: defaultdict[_Node, dict[_Node, Source]] = defaultdict(dict)
+        for link in links:
+            if link.b.archived:
+                sources[link.a][link.b] = link.forward
+        pairs = (_pair(link, numbers[roots[places[link.a]]], sources) for link in links)
+        return tuple(pairs), tuple(_cluster(number, group) for number, group in grouped.items())
+
+    def _link(self, a: _Node, b: _Node) -> _Link:
+        directed = self._found.directed
+        ways = (directed.get((x.key, y.key), _UNALIGNED) for x, y in ((a, b), (b, a)))
+        return _Link(a, b, *ways)
+
+    def _within(self) -> Iterator[_Link]:
+        for first, second in {tuple(sorted(pair)) for pair in self._found.directed}:
+            ours, theirs = self._by_key.get(first, []), self._by_key.get(second, [])
+            for x, y in combinations(ours, 2) if first == second else product(ours, theirs):
+                link = self._link(x, y)
+                yield (
+                    self._link(y, x) if link.backward.similarity > link.forward.similarity else link
+                )
+
+    def _archived(self) -> Iterator[_Link]:
+        left_out = set()
+        for key, headers in self._found.archived.items():
+            for header in {(h.id, h.digest): h for h in reversed(headers)}.values():
+                namesake = self._members.get(header.id)
+                how = relation(namesake, header) if namesake else Relation.ANOTHERS
+                if how is Relation.ITSELF:  # it is paired as a member of the set
+                    continue
+                is_earlier = header.earlier or Relation.EARLIER_VERSION in how
+                node = _Node(text_key(header), header.id, True, header.version if is_earlier else 0)
+                self._authors[node] = authors(header.meta)
+                if self._settings.exclusion.reason(header.id, header.meta):
+                    left_out.add(node)
+                else:
+                    yield from (self._link(member, node) for member in self._by_key.get(key, []))
+        self.left_out = len(left_out)
+
+    def _counts(self, link: _Link) -> bool:
+        if self._settings.profile:
+            is_case = bool(link.forward.similar)
+        else:
+            is_case = bool(link.similarity or link.forward.sentences)
+        if is_case and self._authors[link.a] & self._authors[link.b]:
+            self.same_author += 1
+            return False
+        return is_case
+
+
+def _characters(source: Source) -> int:
+    return word_set((piece.start, piece.end) for p in source.passages for piece in p.pieces)
+
+
+def _pair(link: _Link, cluster: int, sources: dict[_Node, dict[_Node, Source]]) -> Pair:
+    ours, common = sources.get(link.a, {}), []
+    for node in sorted(ours.keys() & sources.get(link.b, {}).keys()):
+        shared = _characters(link.forward)
+        if 2 * (shared & _characters(ours[node])).bit_count() > shared.bit_count():
+            common.append(node.id)
+    return Pair(
+        a=link.a.id,
+        b=link.b.id,
+        similarity=link.similarity,
+        a_share=link.forward.similarity,
+        b_share=link.backward.similarity,
+        cluster=cluster,
+        passages=link.forward.passages,
+        archived=link.b.archived,
+        earlier_version=link.b.earlier_version or None,
+        common_sources=tuple(common),
+        scores=link.forward.scores,
+        similar=link.forward.similar,
+        sentences=link.forward.sentences,
+    )
+
+
+def _cluster(number: int, nodes: list[_Node]) -> Cluster:
+    documents, sources = ({n.id for n in nodes if n.archived == kind} for kind in (False, True))
+    return Cluster(number, tuple(sorted(documents)), tuple(sorted(sources)))

@@ -1,0 +1,96 @@
+"""A text, and what is known about it."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from copytrail import _native
+from copytrail.errors import InputError, ReadError
+from copytrail.model.details import Layout, Origin
+from copytrail.model.notice import Notice
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def valid_unicode(text: str) -> str:
+    """Replaces lone surrogates one for one, so that offsets stay right."""
+    if text.isascii():
+        return text
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
+
+
+class ExportedAs(NamedTuple):
+    version: int
+    earlier: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text to index or check. Every offset in a report counts characters of `text`.
+
+    Without an `id` it gets one from a hash of its text. `meta` holds JSON values, such as
+    `author` and `date`. `read` fills in the rest.
+    """
+
+    text: str = field(repr=False)
+    id: str = ""
+    meta: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    _: KW_ONLY
+    origin: Origin = field(default=Origin(), repr=False)
+    layout: Layout = field(default=Layout(), repr=False)
+    notices: tuple[Notice, ...] = field(default=(), repr=False)
+    """What a reader should know about how the file was read."""
+    exported_as: ExportedAs | None = field(default=None, repr=False, compare=False)
+    digest: str = field(init=False, repr=False, compare=False)
+    """A hash of the text."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError(f"a Document's text must be a str, not {type(self.text).__name__}")
+        if not isinstance(self.id, str | None):
+            raise InputError(f"a Document's id must be a str, not {type(self.id).__name__}")
+        text = valid_unicode(self.text)
+        encoded = text.encode()
+        if len(encoded) > _native.MAX_TEXT_BYTES:
+            limit = f"{_native.MAX_TEXT_BYTES // 10**6} MB"
+            raise ReadError(self.id or "a Document", f"has over {limit} of text; split it")
+        object.__setattr__(self, "text", text)
+        object.__setattr__(self, "digest", digest_of(encoded))
+        object.__setattr__(self, "id", self.id or f"text-{self.digest[:16]}")
+        object.__setattr__(self, "meta", dict(self.meta or {}))
+
+    @property
+    def is_unnamed(self) -> bool:
+        """Its id is only a hash of its content, and so can't tell it from a copy."""
+        file_digest = self.origin.file_digest or ""
+        return self.id in (f"text-{self.digest[:16]}", f"stdin-{file_digest[:12]}")
+
+    @property
+    def visible_text(self) -> str:
+        hidden = self.layout.hidden
+        return self.text[: hidden[0][0]] if hidden else self.text
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(notice.message for notice in self.notices)
+
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Input: TypeAlias = Document | PathLike
+"""Where a document is expected, a `str` is always a path."""
+Inputs: TypeAlias = Input | Iterable[Input]
+
+
+def each_input(inputs: Inputs) -> Iterable[Input]:
+    return [inputs] if isinstance(inputs, Document | str | os.PathLike) else inputs

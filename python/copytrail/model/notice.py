@@ -1,0 +1,44 @@
+"""Something that the user should know. Code goes by its `code`, and people by its `message`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from copytrail.model.result import Result
+
+NoticeCode = Literal[
+    # About a file
+    "unread",
+    "left-out",
+    "passed-over",
+    "linked",
+    "partly-read",
+    "read-as-text",
+    "unused-metadata",
+    # About a report or a scan
+    "source-partly-read",
+    "too-short",
+    "only-itself",
+    "limited",
+    "unclear-date",
+    "same-author",
+    "excluded",
+    # About an archive
+    "identical-text",
+    "waiting",
+    "erasure-pending",
+    "untidy",
+    "folder-gone",
+    "lost",
+    "restored",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Notice(Result):
+    code: NoticeCode
+    message: str
+    document: str | None = None
+    """What it is about, unless it is part of that thing's report."""
+
+    def __str__(self) -> str:
+        return f"{self.document}: {self.message}" if self.document else self.message

@@ -1,0 +1,183 @@
+"""What a check finds. Offsets are half-open and count characters; shares are on 0 to 1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from copytrail.model.notice import Notice
+from copytrail.model.result import Result, for_views
+
+Kind = Literal["verbatim", "edited", "reworded"]
+AsideReason = Literal["hidden", "references", "template", "quotation"]
+LeftOutReason = Literal["short", "excluded", "later"]
+FlagKind = Literal["lookalike-letters", "invisible-characters", "full-width-letters", "hidden-text"]
+
+# What is left of a passage without its quotation is dropped if it has at most this many words.
+LEAD_IN = 7
+
+PASSAGE_COLUMNS = (
+    *("start", "end", "source_start", "source_end"),
+    *("kind", "score", "quoted", "pages", "source_pages", "text", "source_text"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Span(Result):
+    """A stretch of the document, and the stretch of the source that it matches."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Passage(Result):
+    """Reused text. It spans its `pieces`; the gaps between them are the writer's own words."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    kind: Kind
+    score: float
+    """The greedy-string-tiling similarity of the pieces with their source."""
+    quoted: bool
+    words: int
+    """The counted words in its pieces."""
+    text: str
+    source_text: str
+    pieces: tuple[Span, ...]
+    tiles: tuple[Span, ...]
+    """The runs of identical words."""
+    pages: tuple[int, ...] | None = None
+    """For a PDF, the pages that it is on, counting from 1."""
+    source_pages: tuple[int, ...] | None = None
+    context: tuple[tuple[str, str], ...] = for_views(())
+    """For each piece, the source's sentence before it and after it."""
+    positions: tuple[tuple[int, int], ...] = for_views(())
+    """For each piece, its words by their positions in the document."""
+
+    def row(self) -> dict[str, Any]:
+        """Its flat fields."""
+        return {name: getattr(self, name) for name in PASSAGE_COLUMNS}
+
+
+@dataclass(frozen=True, slots=True)
+class SentencePair(Result):
+    """A sentence of the document, and a similar one of the source."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    text: str
+    source_text: str
+    scores: Mapping[str, float] = field(hash=False)
+    reached: tuple[str, ...]
+    """The measures whose thresholds it reached."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source(Result):
+    id: str
+    similarity: float
+    """The share of the document that this source covers."""
+    unique: float
+    """What it adds to the sources listed before it."""
+    scores: Mapping[str, float] = field(hash=False)
+    passages: tuple[Passage, ...]
+    meta: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    same_author: bool = False
+    earlier_version: int | None = None
+    """Set, counting from 1, when the id has since been given another text."""
+    similar: bool | None = None
+    """A profile's verdict."""
+    sentences: tuple[SentencePair, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside(Result):
+    """Text that is in neither the numerator nor the denominator of any share."""
+
+    start: int
+    end: int
+    reason: AsideReason
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut(Result):
+    """Passages of one source that a rule left out. Their words count as the writer's own."""
+
+    id: str
+    reason: LeftOutReason
+    passages: int
+    words: int
+
+
+@dataclass(frozen=True, slots=True)
+class Flag(Result):
+    """Text that looks written to deceive a checker."""
+
+    kind: FlagKind
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Report(Result):
+    """How similar one document is to its sources. Whether that is plagiarism is for a person."""
+
+    document: str
+    words: int
+    similarity: float
+    """The share of `words` that lie in a piece of some passage."""
+    quoted: float
+    """The part of `similarity` that is inside quotation marks."""
+    sources: tuple[Source, ...]
+    set_aside: tuple[SetAside, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    same_author: float = 0.0
+    """The part of `similarity` that only the author's own documents account for."""
+    left_out: tuple[LeftOut, ...] = ()
+    limited: bool = False
+    """So many documents share some passage that only the closest were aligned."""
+    notes: tuple[str, ...] = field(init=False)
+    """The messages of the notices."""
+    notices: tuple[Notice, ...] = ()
+    """What a reader should know before trusting the figures."""
+    text: str = for_views("")
+    settings: tuple[str, ...] = for_views(())
+    positions_aside: tuple[tuple[int, int], ...] = for_views(())
+    positions_quoted: tuple[tuple[int, int], ...] = for_views(())
+    """With the passages' own, the word positions from which a page recomputes the score."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "notes", tuple(notice.message for notice in self.notices))
+
+    def passage_rows(self) -> list[dict[str, Any]]:
+        """A flat row for each passage, as `pandas.DataFrame` and `polars.DataFrame` take them."""
+        return [
+            {"document": self.document, "source": source.id, **passage.row()}
+            for source in self.sources
+            for passage in source.passages
+        ]
+
+    def to_html(self, *, anonymise: bool = False) -> str:
+        """One self-contained page, which can be sent to the document's author."""
+        from copytrail.views.html import report_page
+
+        return report_page([self], anonymise=anonymise)
+
+    def _repr_html_(self) -> str:
+        from copytrail.views.html import framed
+
+        return framed(self.to_html())
+
+
+@dataclass(frozen=True, slots=True)
+class Failure(Result):
+    """Stands in a batch for a document that could not be read or has no words to count."""
+
+    document: str
+    error: str

@@ -1,0 +1,113 @@
+"""What a scan finds."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from copytrail.model.notice import Notice
+from copytrail.model.report import Failure, Passage, Report, SentencePair
+from copytrail.model.result import Result, for_views
+
+
+@dataclass(frozen=True, slots=True)
+class Pair(Result):
+    """`a` is the document and `b` the source: the archived one, or else the one less covered."""
+
+    a: str
+    b: str
+    similarity: float
+    """The larger of the two shares."""
+    a_share: float
+    b_share: float
+    cluster: int
+    passages: tuple[Passage, ...]
+    archived: bool = False
+    """`b` is from `against`, and not from the set."""
+    earlier_version: int | None = None
+    common_sources: tuple[str, ...] = ()
+    """Archived documents that both match, and that account for most of what they share."""
+    scores: Mapping[str, float] = field(default_factory=dict, hash=False)
+    similar: bool | None = None
+    sentences: tuple[SentencePair, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster(Result):
+    """Documents that pairs connect. The cluster with the closest pair is number 1."""
+
+    number: int
+    documents: tuple[str, ...]
+    sources: tuple[str, ...]
+    """Its archived members."""
+
+
+@dataclass(frozen=True, slots=True)
+class LikelyTemplate(Result):
+    """Text that most of the set shares. It counts until it is given as a template."""
+
+    text: str
+    documents: int
+
+
+@dataclass(frozen=True, slots=True)
+class Scan(Result):
+    pairs: tuple[Pair, ...]
+    """Closest first."""
+    clusters: tuple[Cluster, ...]
+    documents: tuple[str, ...]
+    failed: tuple[Failure, ...]
+    likely_templates: tuple[LikelyTemplate, ...]
+    remarks: tuple[Report, ...]
+    """A report without sources for each document that has flags, notes or text set aside."""
+    aligned: int
+    """How many pairs of distinct texts were aligned in full."""
+    notes: tuple[str, ...] = field(init=False)
+    notices: tuple[Notice, ...] = ()
+    settings: tuple[str, ...] = for_views(())
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "notes", tuple(notice.message for notice in self.notices))
+
+    def pair_rows(self) -> list[dict[str, Any]]:
+        """A flat row for each pair, as `pandas.DataFrame` and `polars.DataFrame` take them."""
+        return list(map(pair_row, self.pairs))
+
+    def passage_rows(self) -> list[dict[str, Any]]:
+        return list(self._passage_rows())
+
+    def _passage_rows(self) -> Iterator[dict[str, Any]]:
+        for pair in self.pairs:
+            about = {"a": pair.a, "b": pair.b, "cluster": pair.cluster}
+            yield from (about | passage.row() for passage in pair.passages)
+
+    def to_html(self, *, anonymise: bool = False) -> str:
+        """One self-contained page. It holds everyone's work."""
+        from copytrail.views.html import scan_page
+
+        return scan_page(self, anonymise=anonymise)
+
+    def _repr_html_(self) -> str:
+        from copytrail.views.html import framed
+
+        return framed(self.to_html())
+
+
+PAIR_COLUMNS = (
+    "a",
+    "b",
+    "similarity",
+    "a_share",
+    "b_share",
+    "cluster",
+    "archived",
+    "earlier_version",
+)
+
+
+def pair_row(pair: Pair) -> dict[str, Any]:
+    return {name: getattr(pair, name) for name in PAIR_COLUMNS} | {
+        "passages": len(pair.passages),
+        "words": sum(passage.words for passage in pair.passages),
+        "common_sources": "; ".join(pair.common_sources),
+        **pair.scores,
+    }

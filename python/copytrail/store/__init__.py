@@ -1,0 +1,1 @@
+"""Archives on disk or in memory: shards, transactions and upkeep."""

@@ -1,0 +1,1 @@
+"""Paths, files, threads and messages, for every layer above the model."""

@@ -1,0 +1,101 @@
+//! A second copy of what a segment's records say about its documents.
+//!
+//! It names the documents whose records are lost, and gives the blocks' ranks without a read for
+//! each. A segment may lack one, and then gets it from the next writer.
+
+use std::io::ErrorKind;
+
+use tantivy::index::SegmentId;
+
+use super::record::{Key, Record, seal, take, unsealed};
+use super::stored::Records;
+use crate::storage::Medium;
+use crate::{Error, Result};
+
+/// Its name starts unlike the segment's other files, so that what loses those can spare it.
+pub const PREFIX: &str = "catalogue-";
+
+pub fn name(segment: SegmentId) -> String {
+    format!("{PREFIX}{}.list", segment.uuid_string())
+}
+
+/// A document in a segment, whether or not it has since been deleted.
+pub struct Listed {
+    pub key: Key,
+    pub blocks: u32,
+    pub header: Vec<u8>,
+}
+
+#[derive(Default)]
+pub struct Catalogue {
+    ranks: Vec<u8>,
+    documents: Vec<u8>,
+}
+
+impl Catalogue {
+    pub fn of(records: &Records) -> Result<Self> {
+        let mut catalogue = Self::default();
+        for block in 0..records.blocks() {
+            records.read(block, |record| {
+                catalogue.push(&record);
+                Some(())
+            })?;
+        }
+        Ok(catalogue)
+    }
+
+    pub fn push(&mut self, record: &Record) {
+        self.ranks.extend(record.rank.to_le_bytes());
+        if record.ordinal == 0 {
+            let numbers = [record.blocks, record.header.len() as u32].map(u32::to_le_bytes);
+            self.documents.extend([&record.key, numbers.as_flattened(), record.header].concat());
+        }
+    }
+
+    /// It appears whole or not at all, since it may join a segment that is already committed.
+    pub fn write(&self, segment: SegmentId, medium: &Medium) -> Result<()> {
+        let mut bytes =
+            [&[0; 4], &(self.ranks.len() as u32).to_le_bytes(), &self.ranks[..]].concat();
+        zstd::stream::copy_encode(&self.documents[..], &mut bytes, 1)?;
+        seal(&mut bytes);
+        Ok(medium.replace(&name(segment), &bytes)?)
+    }
+}
+
+/// `parse` gets the ranks and the compressed documents, if the file is there.
+fn read<T>(
+    medium: &Medium,
+    segment: SegmentId,
+    parse: impl FnOnce(&[u8], &[u8]) -> Option<T>,
+) -> Result<Option<T>> {
+    let bytes = match medium.read(&name(segment)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        bytes => bytes?,
+    };
+    let parsed = unsealed(&bytes).and_then(|mut bytes| {
+        let length = u32::from_le_bytes(take(&mut bytes)?);
+        let (ranks, documents) = bytes.split_at_checked(length as usize)?;
+        parse(ranks, documents)
+    });
+    parsed.map(Some).ok_or_else(|| Error::Damaged(format!("{} fails its checksum", name(segment))))
+}
+
+pub fn ranks(medium: &Medium, segment: SegmentId) -> Result<Option<Vec<u64>>> {
+    read(medium, segment, |ranks, _| {
+        Some(ranks.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
+    })
+}
+
+/// In the order of their blocks.
+pub fn documents(medium: &Medium, segment: SegmentId) -> Result<Option<Vec<Listed>>> {
+    read(medium, segment, |_, compressed| {
+        let bytes = zstd::decode_all(compressed).ok()?;
+        let (mut bytes, mut listed) = (&bytes[..], Vec::new());
+        while let Some(key) = take(&mut bytes) {
+            let mut number = || take(&mut bytes).map(u32::from_le_bytes);
+            let (blocks, length) = (number()?, number()?);
+            listed.push(Listed { key, blocks, header: bytes.split_off(..length as usize)?.into() });
+        }
+        Some(listed)
+    })
+}

@@ -1,0 +1,13 @@
+//! Files, on disk or in memory. Every change to an archive's files goes through here, in the calling
+//! thread, so that nothing is written or deleted behind a caller's back.
+
+mod access;
+pub mod disk;
+pub mod faults;
+mod lock;
+mod mapping;
+mod medium;
+
+pub use access::Access;
+pub use lock::FileLock;
+pub use medium::Medium;
