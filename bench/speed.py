@@ -1,25 +1,23 @@
 """Lookups and indexing against their peers."""
 
-import compileall
 import os
+import random
 import statistics
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from pathlib import Path
 
 import copytrail
 import tantivy
 from copytrail import Archive, Document
 
 from bench import corpora, synthetic
+from bench.release import output
 from bench.results import Row, at_least, at_most
 from bench.timing import both, race, seconds, threads
 
 TIMES = "{:.1f}×"
 _SYNTHETIC_BYTES = 1_790_000_000
-_COPYTRAIL = [sys.executable, "-m", "copytrail"]
 # A child's own count starts from its parent's, so it is read from /proc.
 _INDEX_AND_TELL_MEMORY = """
 import re, sys, warnings, copytrail
@@ -29,10 +27,6 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
-def _quietly(*command: object) -> bytes:
-    return subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout
-
-
 @cache
 def _from_files(size: str) -> tuple[Archive, float, float, int]:
     """An archive made by a process of its own, with its seconds, peak megabytes and text bytes."""
@@ -40,9 +34,7 @@ def _from_files(size: str) -> tuple[Archive, float, float, int]:
     folders += [synthetic.folder(_SYNTHETIC_BYTES)] if size == "2 GB" else []
     target, peak = corpora.scratch_folder(), []
     taken = seconds(
-        lambda: peak.append(
-            _quietly(sys.executable, "-c", _INDEX_AND_TELL_MEMORY, target, *folders)
-        )
+        lambda: peak.append(output(sys.executable, "-c", _INDEX_AND_TELL_MEMORY, target, *folders))
     )
     text = sum(file.stat().st_size for folder in folders for file in folder.iterdir())
     return Archive.open(target), taken, int(peak[0]) / 1000, text
@@ -78,7 +70,7 @@ def lookups() -> Iterator[Row]:
         times.append([seconds(partial(contender, query)) for contender in contenders])
         if number % 24 == 0:
             slow.append(
-                seconds(partial(_quietly, "sim_text", "-S", "-n", "-T", query.id, "/", *sources))
+                seconds(partial(output, "sim_text", "-S", "-n", "-T", query.id, "/", *sources))
             )
     small, books, large, bare = map(statistics.median, zip(*times, strict=True))
     peer = statistics.median(slow)
@@ -102,18 +94,22 @@ def lookups() -> Iterator[Row]:
     )
 
 
-def whole_process() -> Iterator[Row]:
-    compileall.compile_dir(Path(copytrail.__file__).parent, quiet=1)  # as pip does
-    essays = [name for name in corpora.pan_reuse() if 5000 < Path(name).stat().st_size < 12_000]
-    archives = {"pan13/src": corpora.archive_of("pan13/src"), "2 GB": _from_files("2 GB")[0]}
-    for name, archive in archives.items():
-        check = partial(_quietly, *_COPYTRAIL, "check", essays[0], "--against", archive.path)
-        times, answers = race(
-            check, partial(_quietly, sys.executable, "-c", "import typer"), rounds=21
-        )
-        assert b"% similar" in answers[0]
-        what = f"`copytrail check` on {name}, over `import typer`"
-        yield at_most(what, times[0] / times[1], 3, TIMES, both(*times))
+def mass_copies() -> Iterator[Row]:
+    """Each copy has a line of its own, and then the same 150 words."""
+    rng, books = random.Random(4), corpora.documents("books")
+    paragraph = " ".join(corpora.excerpt(books[0].text, 3000, rng).split()[:150])
+    archives = {
+        copies: Archive.create(corpora.scratch_folder()) for copies in (2_001, 50_000, 500_000)
+    }
+    for copies, archive in archives.items():
+        archive.add(Document(f"Essay {n}. {paragraph}", f"{n}") for n in range(copies))
+    times, reports = race(
+        *(partial(a.check, Document(paragraph)) for a in archives.values()), rounds=15
+    )
+    assert all(report.similarity == 1 and report.limited for report in reports)
+    for copies, taken in list(zip(archives, times, strict=True))[1:]:
+        what = f"lookup of a paragraph that {copies:,} documents hold, over one that 2,001 hold"
+        yield Row(what, TIMES.format(taken / times[0]) + both(taken, times[0]))
 
 
 def _index(documents: Iterator[Document]) -> Archive:

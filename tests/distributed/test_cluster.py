@@ -127,14 +127,27 @@ def test_pan13_reports_are_identical_though_workers_die(client, archive, sharded
     assert killed.is_set()
 
 
-def test_the_command_line_starts_or_joins_a_cluster(client, cli, write):
+def test_the_command_line_starts_or_joins_a_cluster(cli, write):
+    pytest.importorskip("dask")
+    from distributed import LocalCluster
+
     write("in/a.txt", P)
     write("essay.txt", around(P, 1))
     assert (
         cli("index", "in", "--archive", "ar", "--shards", "2", "--scheduler", "local").stderr == ""
     )
     arguments = ["check", "essay.txt", "--against", "ar"]
-    assert cli(*arguments, "--scheduler", client.scheduler.address).stdout == cli(*arguments).stdout
+    pages = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+    with LocalCluster(
+        host="127.0.0.1", n_workers=1, dashboard_address=None, scheduler_kwargs=pages
+    ) as ours:
+        joined = cli(*arguments, "--scheduler", ours.scheduler_address)
+    assert joined.stdout == cli(*arguments).stdout != ""
+
+
+def test_a_local_cluster_admits_nobody_without_its_keys(client):
+    assert client.scheduler.address.startswith("tls://127.0.0.1:")
+    assert client.security.require_encryption
 
 
 def test_a_plain_folder_is_refused_on_a_cluster(client, write):

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import shutil
 from pathlib import Path
@@ -54,13 +55,10 @@ def test_one_flipped_bit_costs_at_most_one_document(tmp_path):
     ):
         path = shutil.copytree(sound, tmp_path / f"{number}")
         flip(largest_store(path), place)
-        try:
-            Archive.open(path).verify()  # some of Tantivy's footer means nothing
-        except ArchiveDamagedError:
-            lost, kept = salvage(path)
-            assert lost | kept == TEXTS.keys()
-            costs.append(len(lost))
-    assert set(costs) == {0, 1} and len(costs) > 45
+        lost, kept = salvage(path)
+        assert lost | kept == TEXTS.keys()
+        costs.append(len(lost))
+    assert set(costs) == {0, 1}
 
 
 @pytest.mark.parametrize("shards", [1, 3])
@@ -117,15 +115,26 @@ def test_an_archive_of_format_1_is_salvaged_too(tmp_path):
 
 
 def test_every_command_names_the_remedy(cli, write, tmp_path):
-    write("a.txt", P)
+    write("a.txt", TEXTS["doc 0"])
     flip(largest_store(fill(tmp_path / "ar")), 200)
-    for command in ("list", "info", "export", "rebuild", "verify", "remove x", "index a.txt"):
+    for command in ("list", "export", "rebuild", "verify", "remove x", "index a.txt"):
         done = cli(*command.split(), "--archive", "ar")
         assert (done.returncode, "rebuild --salvage" in done.stderr) == (2, True), command
     assert "rebuild --salvage" in cli("check", "a.txt", "--against", "ar").stderr
     done = cli("rebuild", "--salvage", "--archive", "ar")
     assert (done.returncode, done.stderr[:12]) == (3, "lost: doc 0:")
     assert done.stdout == "Rebuilt. ar holds 23 documents.\n"
+
+
+def test_decay_that_leaves_no_trace_is_an_error(tmp_path, filler):
+    archive = Archive.create(tmp_path / "archive")
+    archive.add([*filler, Document(TEXTS["doc 0"])])
+    [postings] = archive.path.rglob("*.idx")
+    data, times = postings.read_bytes(), postings.stat()
+    postings.write_bytes(data[:5000] + bytes(len(data) // 2) + data[5000 + len(data) // 2 :])
+    os.utime(postings, ns=(times.st_atime_ns, times.st_mtime_ns))
+    with pytest.raises(ArchiveDamagedError, match="fails its checksum"):
+        Archive.open(archive.path).check(Document(TEXTS["doc 0"]))
 
 
 def test_a_bug_in_a_search_is_not_called_damage(archive, monkeypatch):

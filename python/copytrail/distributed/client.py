@@ -1,6 +1,5 @@
 """The way to a Dask cluster, and what its workers keep open."""
 
-import logging
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -26,6 +25,7 @@ _POLL_SECONDS = 1
 def connect(address: str, workers: int = 2) -> "Iterator[Client]":
     """A client for a scheduler. `local` starts one on 127.0.0.1, with that many workers."""
     try:
+        import cryptography  # noqa: F401 (Dask makes the keys of a local cluster with it)
         from distributed import Client, LocalCluster
     except ImportError:
         message = "a cluster needs the dask extra: pip install '.[dask]' in copytrail's folder"
@@ -35,15 +35,17 @@ def connect(address: str, workers: int = 2) -> "Iterator[Client]":
         target: Any = address
         if address == "local":
             # With no host given, Dask finds its address by opening a socket to an outside one.
+            # Without TLS, any other user of this machine could run code on it.
             cluster = LocalCluster(
                 host="127.0.0.1",
                 n_workers=workers,
                 threads_per_worker=1,
                 processes=True,
+                security=True,
                 dashboard_address=None,
                 scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
                 memory_limit=0,
-                silence_logs=logging.ERROR,
+                silence_logs="ERROR",
             )
             target = started.enter_context(cluster)
         try:

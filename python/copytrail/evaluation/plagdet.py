@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from copytrail.model.report import Span
 from copytrail.model.result import Result
@@ -39,8 +38,8 @@ def quality(kind: str, pairs: Sequence[tuple[Sequence[Span], Sequence[Span]]]) -
     counts = kind, len(pairs), len(recalls), len(precisions)
     if not recalls:
         return Quality(*counts)
-    recall, precision = fmean(recalls), fmean(precisions or [0.0])
-    granularity = fmean(fragments or [1])
+    recall, precision = _mean(recalls), _mean(precisions or [0.0])
+    granularity = _mean(fragments or [1])
     f1 = 2 * precision * recall / (precision + recall) if recall else 0.0
     return Quality(*counts, recall, precision, granularity, f1 / math.log2(1 + granularity))
 
@@ -69,3 +68,7 @@ def _covered(start: int, end: int, ranges: Iterable[tuple[int, int]]) -> int:
         total += max(0, min(high, end) - max(low, reached))
         reached = max(reached, high)
     return total
+
+
+def _mean(values: Sequence[float]) -> float:
+    return math.fsum(values) / len(values)

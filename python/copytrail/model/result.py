@@ -11,6 +11,8 @@ from copytrail.errors import InputError
 T = TypeVar("T")
 
 _FOR_VIEWS = "for views"
+# A plain dictionary is the quicker to test for.
+_MAPPINGS = (dict, Mapping)
 _SCALARS = (int, float, str, bool, NoneType)
 
 
@@ -80,19 +82,19 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
             about.name: _reader(cast("Any", about.type)) for about in fields(kind) if about.init
         }
         return lambda plain: kind(  # type: ignore[operator]
-            **{n: members[n](v) for n, v in _required(Mapping, plain).items() if n in members}
+            **{n: members[n](v) for n, v in _required(_MAPPINGS, plain).items() if n in members}
         )
     if outer is UnionType:  # always with None
         present = _reader(inner[0])
         return lambda plain: None if plain is None else present(plain)
     if outer is tuple and inner[-1] is ...:
         each = _reader(inner[0])
-        return lambda plain: tuple(map(each, _required(list | tuple, plain)))
+        return lambda plain: tuple(map(each, _required((list, tuple), plain)))
     if outer is tuple:
         readers = list(map(_reader, inner))
         return lambda plain: tuple(read(v) for read, v in zip(readers, plain, strict=True))
     if outer is Mapping:
-        return lambda plain: dict(_required(Mapping, plain))
+        return lambda plain: dict(_required(_MAPPINGS, plain))
     # A later release may have more codes.
     accepted = str if outer is Literal else int | float if kind is float else kind
     return lambda plain: _required(accepted, plain)

@@ -13,7 +13,6 @@ from copytrail.model.details import STANDARD_INPUT
 from copytrail.model.document import Document, Input, Inputs, PathLike, each_input
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
-from copytrail.reading import parser_pool
 from copytrail.reading.formats import Extracted, UnreadableError, reader_version
 from copytrail.reading.formats.plain import decode
 from copytrail.reading.records import looks_like_record
@@ -147,6 +146,8 @@ def _extract(file: Unparsed) -> Document:
         is_odd = looks_like_record(io.BytesIO(file.data).readline())
         found = Extracted(decode(file.data), notices=(_READ_AS_TEXT,) if is_odd else ())
     else:
+        from copytrail.reading import parser_pool
+
         found = parser_pool.extract(file.kind, file.data)
         if not _native.has_words(found.text):
             notes = (notice.message for notice in found.notices)

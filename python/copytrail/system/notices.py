@@ -1,6 +1,5 @@
 """Sends notices to a sink. By default they become warnings or log messages."""
 
-import logging
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -23,6 +22,8 @@ def _warn(notice: Notice) -> None:
     elif notice.code == "erasure-pending":
         warnings.warn(ErasurePendingWarning(str(notice)), stacklevel=4)
     else:
+        import logging
+
         logging.getLogger("copytrail").warning("%s", notice)
 
 

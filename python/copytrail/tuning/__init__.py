@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from copytrail import _native
@@ -34,7 +33,9 @@ def tune(
     `segment` and `synonyms` add those preparations to the search; Vietnamese words are tried by
     default if the `vi` extra is installed.
     """
-    from copytrail.tuning.search import preparations, search  # it loads NumPy
+    from numpy import median
+
+    from copytrail.tuning.search import preparations, search
 
     how = preparations(language, segment, synonyms)
     how[-1].prepare([""])  # fails now if something is not installed
@@ -47,7 +48,7 @@ def tune(
     else:
         raise InputError("documents= goes with a CSV file")
     if unit is None:
-        typical = median(len(_native.sentences(text)) for text in labelled.texts)
+        typical = median([len(_native.sentences(text)) for text in labelled.texts])
         unit = "sentences" if typical < 2 else "documents"
     result = search(labelled, unit, how, progress)
     if not result.trials[0].in_sample.tp:

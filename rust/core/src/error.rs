@@ -36,10 +36,10 @@ impl From<std::io::Error> for Error {
 impl From<TantivyError> for Error {
     fn from(error: TantivyError) -> Self {
         match error {
-            TantivyError::LockFailure(..) => Error::Locked,
             TantivyError::IoError(cause)
+            | TantivyError::OpenReadError(OpenReadError::IoError { io_error: cause, .. })
             | TantivyError::OpenWriteError(OpenWriteError::IoError { io_error: cause, .. }) => {
-                Error::Storage(cause.to_string())
+                std::io::Error::new(cause.kind(), cause.to_string()).into()
             }
             TantivyError::DataCorruption(_)
             | TantivyError::DeserializeError(_)

@@ -31,6 +31,7 @@ const JUMP_COST: f32 = 0.4;
 static DRIFT_COSTS: LazyLock<[f32; 128]> =
     LazyLock::new(|| std::array::from_fn(|drift| DRIFT_COST * ln(1 + drift)));
 
+const BAND: u32 = 128;
 const NONE: u32 = u32::MAX;
 
 pub struct Chain {
@@ -79,26 +80,37 @@ pub fn convincing(pair: &Pair, anchors: &[Anchor], needed: f32) -> Vec<Fitted> {
 pub fn link(pair: &Pair, anchors: &[Anchor]) -> Vec<(f32, u32)> {
     let drift_costs = &*DRIFT_COSTS;
     let mut links: Vec<(f32, u32)> = Vec::with_capacity(anchors.len());
-    let (mut oldest, mut row) = (0, 0);
-    for (index, x) in anchors.iter().enumerate() {
-        interrupt::check_sometimes(index);
-        if anchors[row].i != x.i {
-            row = index;
-        }
-        while anchors[oldest].i + STEP_IN_A < x.i {
+    // Only anchors that are near in B can link, so each band of B lists its own, newest first.
+    let mut newest = vec![NONE; (pair.b.len() + STEP_IN_B as usize) / BAND as usize + 1];
+    let mut older: Vec<u32> = Vec::with_capacity(anchors.len());
+    let mut oldest = 0;
+    for row in anchors.chunk_by(|x, y| x.i == y.i) {
+        interrupt::check_sometimes(row[0].i as usize);
+        while anchors[oldest as usize].i + STEP_IN_A < row[0].i {
             oldest += 1;
         }
-        let mut best = (0.0, NONE);
-        for ((previous, y), link) in
-            (oldest as u32..).zip(&anchors[oldest..row]).zip(&links[oldest..row])
-        {
-            let (di, dj) = ((x.i - y.i) as i32, x.j as i32 - y.j as i32);
-            let drift = drift_costs[(dj - di).unsigned_abs() as usize % drift_costs.len()];
-            let score = link.0 - SKIP_COST * (di - 1) as f32 - drift;
-            let is_better = (dj.unsigned_abs().wrapping_sub(1) < STEP_IN_B) & (score > best.0);
-            best = select_unpredictable(is_better, (score, previous), best);
+        let (start, weight) = (links.len() as u32, pair.weight_in_a(row[0].i as usize));
+        for x in row {
+            let mut best = (0.0, NONE);
+            for band in x.j.saturating_sub(STEP_IN_B) / BAND..=(x.j + STEP_IN_B) / BAND {
+                let mut previous = newest[band as usize];
+                while (oldest..start).contains(&previous) {
+                    let y = anchors[previous as usize];
+                    let (di, dj) = ((x.i - y.i) as i32, x.j as i32 - y.j as i32);
+                    let drift = drift_costs[(dj - di).unsigned_abs() as usize % drift_costs.len()];
+                    let score = links[previous as usize].0 - SKIP_COST * (di - 1) as f32 - drift;
+                    let wins_tie = (score == best.0) & (previous < best.1) & (score > 0.0);
+                    let is_near = dj.unsigned_abs().wrapping_sub(1) < STEP_IN_B;
+                    let is_better = is_near & ((score > best.0) | wins_tie);
+                    best = select_unpredictable(is_better, (score, previous), best);
+                    previous = older[previous as usize];
+                }
+            }
+            links.push((best.0 + weight, best.1));
         }
-        links.push((best.0 + pair.weight_in_a(x.i as usize), best.1));
+        for (index, x) in (start..).zip(row) {
+            older.push(std::mem::replace(&mut newest[(x.j / BAND) as usize], index));
+        }
     }
     links
 }

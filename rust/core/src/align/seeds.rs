@@ -114,22 +114,37 @@ pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
     }
     matches.sort_unstable_by_key(|&(slot, ..)| slot);
 
-    let mut anchors: Vec<u64> = Vec::with_capacity(matches.len() * 3);
+    let mut anchors = Vec::with_capacity(matches.len() * 3);
     for in_b in matches.chunk_by(|x, y| x.0 == y.0).filter(|in_b| in_b.len() <= MOST_REPEATS) {
         interrupt::check();
         for (i, other_i) in table.occurrences(in_b[0].0).filter(|(i, _)| region.contains(i)) {
             for &(_, j, other_j) in in_b {
                 let same_order = a_ids[i] == pair.b_ids[j as usize];
                 let (j, other_j) = if same_order { (j, other_j) } else { (other_j, j) };
-                anchors.push((i as u64) << 32 | u64::from(j));
-                anchors.push((other_i as u64) << 32 | u64::from(other_j));
+                anchors.push(Anchor { i: i as u32, j });
+                anchors.push(Anchor { i: other_i as u32, j: other_j });
             }
         }
     }
-    anchors.sort_unstable();
-    anchors.dedup();
-    anchors
-        .into_iter()
-        .map(|packed| Anchor { i: (packed >> 32) as u32, j: packed as u32 })
-        .collect()
+    sorted(&anchors)
+}
+
+/// Each word of A has only a few anchors, so they are first dealt out by that word.
+fn sorted(anchors: &[Anchor]) -> Vec<Anchor> {
+    let rows = anchors.iter().map(|anchor| anchor.i as usize);
+    let (first, last) = (rows.clone().min().unwrap_or(0), rows.clone().max().unwrap_or(0));
+    let mut next = vec![0; last - first + 1];
+    rows.for_each(|row| next[row - first] += 1);
+    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut sorted = anchors.to_vec();
+    for &anchor in anchors {
+        let place = &mut next[anchor.i as usize - first];
+        sorted[*place as usize] = anchor;
+        *place += 1u32;
+    }
+    for row in sorted.chunk_by_mut(|x, y| x.i == y.i) {
+        row.sort_unstable_by_key(|anchor| anchor.j);
+    }
+    sorted.dedup();
+    sorted
 }

@@ -11,7 +11,7 @@ use tantivy::Directory;
 use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
 use tantivy::directory::{FileHandle, WatchCallback, WatchHandle, WritePtr};
 
-use crate::storage::Medium;
+use crate::storage::{CheckedPages, Medium, PageWriter};
 
 pub const META: &str = "meta.json";
 
@@ -25,11 +25,16 @@ impl SegmentFiles {
     pub fn new(medium: &Medium, meta: Vec<u8>) -> Self {
         Self { medium: medium.clone(), meta: Arc::new(Mutex::new(meta)) }
     }
+
+    fn open(&self, name: &str) -> io::Result<Arc<dyn FileHandle>> {
+        let file = self.medium.open(name)?;
+        Ok(CheckedPages::open(name, &file)?.map_or(file, |checked| Arc::new(checked)))
+    }
 }
 
 impl Directory for SegmentFiles {
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
-        self.medium.open(&path.to_string_lossy()).map_err(|error| match error.kind() {
+        self.open(&path.to_string_lossy()).map_err(|error| match error.kind() {
             ErrorKind::NotFound => OpenReadError::FileDoesNotExist(path.into()),
             _ => OpenReadError::wrap_io_error(error, path.into()),
         })
@@ -41,7 +46,8 @@ impl Directory for SegmentFiles {
 
     fn open_write(&self, path: &Path) -> Result<WritePtr, OpenWriteError> {
         let file = self.medium.create(&path.to_string_lossy());
-        file.map(BufWriter::new).map_err(|error| OpenWriteError::wrap_io_error(error, path.into()))
+        let file = file.map_err(|error| OpenWriteError::wrap_io_error(error, path.into()))?;
+        Ok(BufWriter::new(Box::new(PageWriter::new(file))))
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {

@@ -18,7 +18,7 @@ pub const LOCK: &str = "copytrail-archive.lock";
 const JOURNAL: &str = "copytrail-archive.journal";
 const GENERATION: &str = "index-";
 const SHARD: &str = "shard-";
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 fn analysis() -> Value {
     json!({
@@ -40,10 +40,10 @@ fn read_manifest(folder: &Path) -> Result<Value> {
     })?;
     let manifest: Value = serde_json::from_slice(&bytes).map_err(|_| unclear_manifest())?;
     match manifest["format"].as_u64().ok_or_else(unclear_manifest)? {
-        FORMAT => Ok(manifest),
+        1..=FORMAT => Ok(manifest),
         0 => Err(unclear_manifest()),
         format => Err(Error::Incompatible(format!(
-            "has format {format}, and this copytrail reads format {FORMAT}; upgrade copytrail"
+            "has format {format}, and this copytrail reads formats up to {FORMAT}; upgrade copytrail"
         ))),
     }
 }
@@ -68,6 +68,7 @@ fn write_manifest(folder: &Path, manifest: &Value) -> Result<()> {
 pub struct Manifest {
     /// Counts rebuilds. It names the folder of the index.
     pub generation: u64,
+    pub is_of_older_format: bool,
     analysis: Value,
 }
 
@@ -75,7 +76,8 @@ impl Manifest {
     pub fn read(folder: &Path) -> Result<Self> {
         let manifest = read_manifest(folder)?;
         let generation = manifest["generation"].as_u64().ok_or_else(unclear_manifest)?;
-        Ok(Self { generation, analysis: manifest["analysis"].clone() })
+        let is_of_older_format = manifest["format"] != FORMAT;
+        Ok(Self { generation, is_of_older_format, analysis: manifest["analysis"].clone() })
     }
 
     /// Makes a generation the archive's. It lasts after `sweep_generations`.

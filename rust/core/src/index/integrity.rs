@@ -1,10 +1,7 @@
 //! Checksums and consistency of an index's files.
 //!
-//! Stored text carries a checksum for each block, which every read checks. Postings only have one
-//! for each file, too slow to check on every opening of a large archive. Opening checks all of a
-//! small archive, and of a large one the files that were touched after the commit.
-
-use std::fs;
+//! Every read checks the pages that it touches. The files of format 1 have only one checksum each,
+//! and are checked whole on opening.
 
 use rayon::prelude::*;
 use tantivy::Segment;
@@ -14,10 +11,8 @@ use tantivy::index::SegmentComponent;
 
 use super::catalogue;
 use super::commit::Commit;
-use super::directory::META;
+use crate::storage::CheckedPages;
 use crate::{Error, Result, interrupt};
-
-const ALWAYS_CHECKED_BYTES: u64 = 64 << 20;
 
 pub const COMPONENTS: [SegmentComponent; 6] = {
     use SegmentComponent::*;
@@ -61,25 +56,16 @@ pub fn alive(segment: &Segment) -> Result<Option<AliveBitSet>> {
     Ok(Some(AliveBitSet::open(open(segment, SegmentComponent::Delete)?.read_bytes()?)))
 }
 
-/// The checks made on every opening.
+/// Checks the files that reading will not check.
 pub fn check_on_opening(commit: &Commit) -> Result<()> {
-    let (Some(folder), segments) = (commit.medium.folder(), &commit.segments) else {
-        return Ok(());
-    };
-    let committed = fs::metadata(folder.join(META))?.modified().ok();
-    let files: Vec<_> = (segments.iter())
-        .flat_map(|segment| COMPONENTS.map(|component| (segment, component)))
-        .map(|(segment, component)| {
-            let about = fs::metadata(folder.join(segment.relative_path(component.clone()))).ok();
-            (segment, component, about)
-        })
-        .collect();
-    let bytes: u64 = files.iter().flat_map(|(.., about)| about).map(|about| about.len()).sum();
-    files.into_par_iter().try_for_each(|(segment, component, about)| {
-        let untouched = about.is_some_and(|about| about.modified().ok() <= committed);
-        match untouched && bytes > ALWAYS_CHECKED_BYTES {
-            true => Ok(()),
-            false => require_checksum(segment, component),
+    let files =
+        commit.segments.par_iter().flat_map_iter(|segment| COMPONENTS.map(|c| (segment, c)));
+    files.try_for_each(|(segment, component)| {
+        let path = segment.relative_path(component.clone());
+        let name = path.to_string_lossy();
+        match commit.medium.open(&name).and_then(|file| CheckedPages::open(&name, &file)) {
+            Ok(Some(_)) => Ok(()),
+            _ => require_checksum(segment, component),
         }
     })
 }

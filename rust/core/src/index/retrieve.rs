@@ -23,6 +23,9 @@ const COMMON_ONE_IN: usize = 50;
 /// that is what a passage looks like that all those blocks hold.
 const EQUAL_NEIGHBOURS: usize = 2;
 const NEIGHBOURHOOD: usize = 4;
+/// Such fingerprints in a row lead to the same blocks. After this many, only a sample is read,
+/// which thins as the copies grow.
+const READ_IN_A_ROW: u32 = 8;
 /// In units of the rarest fingerprint's weight: the score that makes a block a candidate, and the
 /// least that a hit gains. The floors keep mass copies findable; hits in a row are seldom chance.
 const NEEDED: f32 = 1.7;
@@ -168,15 +171,22 @@ pub fn score(query: &QueryPrints, counts: &Counts, found: &Terms, most: usize) -
     let mut running = vec![Running::default(); segment.reader.max_doc() as usize];
     let mut cursor = BlockSegmentPostings::empty();
     let (mut hits, mut gaining, mut number) = (Vec::new(), Vec::new(), 0u32);
+    let (mut last_holding, mut in_a_run) = (0, 0);
     let region_of = |(print, _): &(Fingerprint, u32)| print.position / REGION_WORDS;
     for prints in query.prints.chunk_by(|x, y| region_of(x) == region_of(y)) {
         interrupt::check();
         for &(print, place) in prints {
             number += 1;
             let holding = counts.holding[place as usize].max(1);
+            let is_run = is_shared(std::mem::replace(&mut last_holding, holding), holding);
+            in_a_run = if is_run { in_a_run + 1 } else { 0 };
             let Some((term, _)) = &found.terms[place as usize] else { continue };
-            if holding > common && !is_mass_copied(query, counts, number as usize - 1) {
-                continue;
+            if holding > common {
+                let is_sampled =
+                    in_a_run < READ_IN_A_ROW || in_a_run % (holding / COMMON_BLOCKS as u32) == 0;
+                if !(is_sampled && is_mass_copied(query, counts, number as usize - 1)) {
+                    continue;
+                }
             }
             let rarity = full - (holding as f32).ln();
             let last = last_use[place as usize].replace(number);

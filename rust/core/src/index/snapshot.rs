@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::{DocId, InvertedIndexReader, Segment, SegmentReader};
 
@@ -21,7 +22,7 @@ pub struct Snapshot {
 impl Snapshot {
     pub(super) fn open(commit: &Commit, stamp: Vec<u8>) -> Result<Self> {
         let open = |segment| Ok(Arc::new(OpenSegment::new(segment, &commit.medium)?));
-        let segments = commit.segments.iter().map(open).collect::<Result<_>>()?;
+        let segments = commit.segments.par_iter().map(open).collect::<Result<_>>()?;
         Ok(Self { stamp, is_erasure_pending: commit.must_erase, segments })
     }
 
@@ -78,7 +79,10 @@ impl OpenSegment {
         Ok(Self {
             records,
             tags: reader.inverted_index(TAGS)?,
-            fingerprints: (0..FINGERPRINT_FIELDS).map(field).collect::<tantivy::Result<_>>()?,
+            fingerprints: (0..FINGERPRINT_FIELDS)
+                .into_par_iter()
+                .map(field)
+                .collect::<tantivy::Result<_>>()?,
             reader,
             medium: medium.clone(),
             ranks: OnceLock::new(),

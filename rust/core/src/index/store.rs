@@ -80,11 +80,14 @@ impl Store {
     }
 
     pub fn writer(&self) -> Result<Writer> {
-        let folder = match self {
-            Self::Folder(folder) => Some(folder.clone()),
-            Self::Memory(_) => None,
-        };
-        Ok(Writer::new(self.searchable()?, folder, None))
+        let commit = self.searchable()?;
+        let Self::Folder(folder) = self else { return Ok(Writer::new(commit, None, None)) };
+        let manifest = Manifest::read(folder)?;
+        if manifest.is_of_older_format {
+            // An older release must not take what is written from here on for damage.
+            Manifest::publish(folder, manifest.generation)?;
+        }
+        Ok(Writer::new(commit, Some(folder.clone()), None))
     }
 
     /// A writer for an empty index, which takes the archive's place when it commits.

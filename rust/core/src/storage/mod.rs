@@ -7,7 +7,9 @@ pub mod faults;
 mod lock;
 mod mapping;
 mod medium;
+mod pages;
 
 pub use access::Access;
 pub use lock::FileLock;
 pub use medium::Medium;
+pub use pages::{CheckedPages, PageWriter};
