@@ -6,6 +6,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, get_type_hints
 
 from copytrail.measures.profile import Profile
+from copytrail.measures.setting import NAMES
 from copytrail.model.document import Inputs, PathLike
 from copytrail.reading.metadata import Metadata
 
@@ -62,7 +63,7 @@ class Options(TypedDict, total=False):
         str | Sequence[str],
         Option(
             (),
-            "Add an overall score: rouge-N, lcs, skip-bigram-D, overlap-N, cosine-N or gst-M.",
+            f"Add a whole-document score: {NAMES}.",
             "scores",
             "NAME",
             "--measure",

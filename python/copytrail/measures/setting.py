@@ -11,7 +11,9 @@ from copytrail import _native
 from copytrail.errors import InputError
 from copytrail.model.document import valid_unicode
 
-_NAME = re.compile(r"(rouge|skip-bigram|overlap|cosine|gst)-(\d{1,18})|lcs", re.ASCII)
+_NAME = re.compile(r"([a-z-]+?)(?:-(\d{1,18}))?", re.ASCII)
+_LEAST = {family.name: family.least for family in _native.families()}
+NAMES = ", ".join(name if least is None else f"{name}-N" for name, least in _LEAST.items())
 
 
 class Measure(NamedTuple):
@@ -21,21 +23,20 @@ class Measure(NamedTuple):
     @classmethod
     def named(cls, name: str) -> "Measure":
         found = _NAME.fullmatch(name.strip().lower()) if isinstance(name, str) else None
-        if not found:
-            names = "rouge-N, lcs, skip-bigram-D, overlap-N, cosine-N or gst-M"
-            raise InputError(f"{name!r} is not a measure; use {names}")
-        return cls.of(found[1], int(found[2])) if found[1] else cls("lcs")
+        if not found or found[1] not in _LEAST or (_LEAST[found[1]] is None) != (found[2] is None):
+            raise InputError(f"{name!r} is not a measure; use {NAMES}")
+        return cls.of(found[1], int(found[2] or 0))
 
     @classmethod
     def of(cls, family: str, parameter: int) -> "Measure":
-        least = 0 if family == "skip-bigram" else 1
+        least = _LEAST[family] or 0
         if not hasattr(parameter, "__index__") or parameter < least:
             raise InputError(f"{family} takes a whole number from {least} up, not {parameter!r}")
         return cls(family, min(int(parameter), sys.maxsize))
 
     @property
     def name(self) -> str:
-        return self.family if self.family == "lcs" else f"{self.family}-{self.parameter}"
+        return self.family if _LEAST[self.family] is None else f"{self.family}-{self.parameter}"
 
 
 @cache

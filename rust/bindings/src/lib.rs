@@ -18,8 +18,8 @@ mod _native {
     use crate::archive::{Salvage, Snapshot, Store, Stored, shard_folders};
     #[pymodule_export]
     use crate::measure::{
-        Counts, Language, Sentence, Texts, count_one, languages, score_one, sentences, spellings,
-        vocabulary,
+        Counts, Family, Language, Sentence, Texts, count_one, families, languages, score_one,
+        sentences, spellings, vocabulary,
     };
     #[pymodule_export]
     use crate::run::{set_threads, threads};

@@ -58,6 +58,17 @@ pub struct Counts {
     reference: u64,
 }
 
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Family {
+    name: &'static str,
+    least: Option<usize>,
+}
+
+#[pyfunction]
+pub fn families() -> Vec<Family> {
+    measure::FAMILIES.iter().map(|known| Family { name: known.name, least: known.least }).collect()
+}
+
 #[pyfunction]
 pub fn languages() -> Vec<Language> {
     let described = |language: &text::Language| Language {

@@ -28,20 +28,42 @@ class Format(NamedTuple):
     parser: str
     """The module here, and its function from bytes to `Extracted`."""
     extensions: str
+    start: bytes = b""
+    """A pattern for the first bytes of such a file."""
+    members: str = ""
+    """Or the members of a ZIP, any of which shows that it is one."""
+    is_markup: bool = False
+    """Its extension is enough, where the content shows no other format."""
     library: str | None = None
     revision: int = 1
     """Raise it when the parser gives another text, so that `index` reads such files again."""
 
 
+_ANYDOC = "firecrawl-anydoc"
+_XML = rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+
+# The first that fits decides.
 FORMATS = {
-    "text": Format("plain.decode", "txt text md markdown rst tex latex"),
-    "pdf": Format("pdf.extract", "pdf", "pypdfium2"),
-    "docx": Format("docx.extract", "docx docm dotx"),
-    "doc": Format("doc.extract", "doc", "office-oxide"),
-    "html": Format("html.extract", "html htm xhtml", "selectolax"),
-    "odt": Format("office.extract_odt", "odt ott", "firecrawl-anydoc"),
-    "rtf": Format("office.extract_rtf", "rtf", "firecrawl-anydoc"),
-    "epub": Format("office.extract_epub", "epub", "firecrawl-anydoc"),
+    "text": Format("plain.decode", "txt text md markdown rst tex latex", is_markup=True),
+    "pdf": Format("pdf.extract", "pdf", b"%PDF-", library="pypdfium2"),
+    "docx": Format(
+        "docx.extract", "docx docm dotx", members="[Content_Types].xml word/document.xml"
+    ),
+    "doc": Format("doc.extract", "doc", COMPOUND_FILE, library="office-oxide"),
+    "html": Format(
+        "html.extract", "html htm xhtml", _XML + b"<(!doctype html|html)", "", True, "selectolax"
+    ),
+    "epub": Format(
+        "office.extract_epub", "epub", members="META-INF/container.xml", library=_ANYDOC
+    ),
+    "odt": Format(
+        "office.extract_odt",
+        "odt ott",
+        members="META-INF/manifest.xml content.xml",
+        library=_ANYDOC,
+    ),
+    "rtf": Format("office.extract_rtf", "rtf", rb"\{\\rtf", library=_ANYDOC),
 }
 
 

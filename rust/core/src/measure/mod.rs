@@ -45,17 +45,27 @@ impl Counts {
     }
 }
 
+/// A kind of measure under its name, which takes a parameter from `least` up, or none.
+pub struct Family {
+    pub name: &'static str,
+    pub least: Option<usize>,
+    make: fn(usize) -> Measure,
+}
+
+pub const FAMILIES: [Family; 6] = [
+    Family { name: "rouge", least: Some(1), make: Measure::Rouge },
+    Family { name: "lcs", least: None, make: |_| Measure::Lcs },
+    Family { name: "skip-bigram", least: Some(0), make: Measure::SkipBigram },
+    Family { name: "overlap", least: Some(1), make: Measure::Overlap },
+    Family { name: "cosine", least: Some(1), make: Measure::Cosine },
+    Family { name: "gst", least: Some(1), make: Measure::Gst },
+];
+
 impl Measure {
     pub fn new(family: &str, parameter: usize) -> Result<Self> {
-        Ok(match (family, parameter) {
-            ("lcs", _) => Self::Lcs,
-            ("skip-bigram", distance) => Self::SkipBigram(distance),
-            ("rouge", n @ 1..) => Self::Rouge(n),
-            ("overlap", n @ 1..) => Self::Overlap(n),
-            ("cosine", n @ 1..) => Self::Cosine(n),
-            ("gst", min_match @ 1..) => Self::Gst(min_match),
-            _ => return Err(Error::Refused(format!("{family}-{parameter} is not a measure"))),
-        })
+        let fits = |known: &&Family| known.name == family && known.least <= Some(parameter);
+        let unknown = || Error::Refused(format!("{family}-{parameter} is not a measure"));
+        FAMILIES.iter().find(fits).map(|known| (known.make)(parameter)).ok_or_else(unknown)
     }
 
     /// The chunks that it counts. For LCS and tiling, those that two texts must share to score.
