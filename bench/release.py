@@ -70,7 +70,7 @@ def lookups() -> Iterator[Row]:
                 json.loads(output(python, "-c", _LOOKUPS, archive, *essays))
                 for python, archive in sides
             ]
-            for _ in range(5)
+            for _ in range(9)
         ]
         ours, theirs = map(statistics.median, zip(*rounds, strict=True))
         what = " and ".join(names)

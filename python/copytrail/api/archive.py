@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TextIO, Unpack
 
 from copytrail import _native
 from copytrail.api.running import check_each, check_one
-from copytrail.distributed.indexing import Job, add_on_cluster
 from copytrail.engine.indexing import AddResult, Indexing
 from copytrail.engine.moves import move
 from copytrail.engine.options import Options
@@ -135,6 +134,8 @@ class Archive:
                 indexing = Indexing(transaction, replace, table, new_ids)
                 result = indexing.run(unpack_all(documents), progress)
         else:
+            from copytrail.distributed.indexing import Job, add_on_cluster
+
             job = Job(replace, table, new_ids, wait)
             result = add_on_cluster(client, self._shards, documents, job, progress)
         table.warn_unused()

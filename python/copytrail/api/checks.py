@@ -10,7 +10,6 @@ from copytrail.engine.checker import Checker
 from copytrail.engine.corpus import ChosenDocuments
 from copytrail.engine.indexing import Indexing
 from copytrail.engine.options import Options
-from copytrail.engine.scanning import scan_set
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
 from copytrail.measures.profile import Profile
@@ -89,6 +88,8 @@ def scan(
     Two documents by one author are never a pair. With a profile, the pairs are exactly those at or
     above its threshold. `progress` gets an id for each document read, and again when it is aligned.
     """
+    from copytrail.engine.scanning import scan_set
+
     settings = Settings(options)
     shards = _open(against, settings)
     archive, advance = (

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from copytrail import CopytrailError, Failure, Notice, set_threads
-from copytrail.distributed.client import connect
 from copytrail.system.notices import sending_to
 from copytrail.system.threads import threads_in_use
 from copytrail.views.labels import near_name, one_line, printable
@@ -127,4 +126,8 @@ def running(threads: int | None = None) -> Iterator[Run]:
 
 
 def cluster_client(scheduler: str | None) -> AbstractContextManager[Any]:
-    return nullcontext() if scheduler is None else connect(scheduler, threads_in_use())
+    if scheduler is None:
+        return nullcontext()
+    from copytrail.distributed.client import connect
+
+    return connect(scheduler, threads_in_use())

@@ -85,6 +85,8 @@ class ShardCorpus:
     ) -> str | None:
         headers = (match.header for match in matches if match.header.digest == document.digest)
         others = sorted(header.id for header in headers if header.id != document.id)
+        if not others:
+            return None
         on_disk = [s for s, shard in zip(snapshots, self.shards.all, strict=True) if shard.folder]
         return next((other for other in others if _namesakes(other, on_disk)), None)
 

@@ -1,6 +1,8 @@
 """Finds shared wording: the native retrieval and aligner, in the model's terms."""
 
 from collections.abc import Sequence
+from itertools import starmap
+from operator import attrgetter
 
 from copytrail import _native
 from copytrail.engine.query import Query
@@ -9,6 +11,8 @@ from copytrail.model.document import Document
 from copytrail.model.header import Header
 from copytrail.model.report import Span
 from copytrail.store.versions import decoded
+
+_ends = attrgetter("start", "end", "source_start", "source_end")
 
 
 def match_documents(query: Query, sources: Sequence[Document]) -> list[Match]:
@@ -41,7 +45,7 @@ def match_candidates(
 
 
 def _span(span: _native.Span) -> Span:
-    return Span(span.start, span.end, span.source_start, span.source_end)
+    return Span(*_ends(span))
 
 
 def _alignment(found: _native.Alignment) -> Alignment:
@@ -49,7 +53,7 @@ def _alignment(found: _native.Alignment) -> Alignment:
         Piece(_span(piece.span), (piece.first_word, piece.end_word), (piece.before, piece.after))
         for piece in found.pieces
     )
-    tiles = tuple(map(_span, found.tiles))
+    tiles = tuple(starmap(Span, map(_ends, found.tiles)))
     return Alignment(
         _span(found.span), found.source_text, tuple(pieces), tiles, found.score, found.verbatim
     )

@@ -53,10 +53,12 @@ def flattened(details: Details) -> dict[str, Any]:
 
 
 def unflattened(flat: Mapping[str, Any]) -> Details:
-    notes = flat.get("notes", ())
-    coded = zip(flat.get("note_codes") or ["partly-read"] * len(notes), notes, strict=True)
-    return Details(
-        origin=from_plain(Origin, flat),
-        layout=from_plain(Layout, flat),
-        notices=tuple(Notice(code, str(message)) for code, message in coded),
-    )
+    notices: tuple[Notice, ...] = ()
+    if notes := flat.get("notes"):
+        coded = zip(flat.get("note_codes") or ["partly-read"] * len(notes), notes, strict=True)
+        notices = tuple(Notice(code, str(message)) for code, message in coded)
+    return {
+        "origin": from_plain(Origin, flat),
+        "layout": from_plain(Layout, flat),
+        "notices": notices,
+    }

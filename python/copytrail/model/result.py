@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import field, fields, is_dataclass
-from functools import cache
+from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Any, Literal, Self, TypeVar, cast, get_args, get_origin
 
@@ -96,5 +96,4 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if outer is Mapping:
         return lambda plain: dict(_required(_MAPPINGS, plain))
     # A later release may have more codes.
-    accepted = str if outer is Literal else int | float if kind is float else kind
-    return lambda plain: _required(accepted, plain)
+    return partial(_required, str if outer is Literal else int | float if kind is float else kind)

@@ -14,6 +14,7 @@ mod own_words;
 mod pair;
 mod screen;
 mod seeds;
+mod stem_ids;
 mod suspect;
 mod template;
 #[cfg(test)]

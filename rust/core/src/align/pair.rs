@@ -42,8 +42,7 @@ pub struct Pair<'a> {
 impl<'a> Pair<'a> {
     pub fn new(suspect: &'a Suspect, b: &'a [Word]) -> Self {
         let a = &suspect.analysed.words;
-        let id = |word: &Word| suspect.id_of_stem.get(&word.stem).copied().unwrap_or(NO_STEM);
-        let b_ids: Vec<u32> = b.iter().map(id).collect();
+        let b_ids: Vec<u32> = b.iter().map(|word| suspect.id_of_stem.get(word.stem)).collect();
         let mut counts_in_b = vec![0; suspect.stem_counts.len() + 1];
         let absent = suspect.stem_counts.len();
         for &id in &b_ids {

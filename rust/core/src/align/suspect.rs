@@ -1,10 +1,11 @@
 use std::ops::Range;
 
-use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use foldhash::{HashSet, HashSetExt};
 
 use super::exact::GRAM;
 use super::filter::Filter;
 use super::seeds::PairTable;
+use super::stem_ids::StemIds;
 use crate::text::{Analysed, hash};
 
 /// The stem id of a word that cannot match: one that is set aside, or one that A lacks.
@@ -14,7 +15,7 @@ pub const NO_STEM: u32 = u32::MAX;
 pub struct Suspect {
     pub analysed: Analysed,
     pub(super) stem_ids: Vec<u32>,
-    pub(super) id_of_stem: HashMap<u32, u32>,
+    pub(super) id_of_stem: StemIds,
     pub(super) stem_counts: Vec<u32>,
     pub(super) pairs: PairTable,
     pub(super) grams: HashSet<u64>,
@@ -29,13 +30,11 @@ impl Suspect {
         for range in set_aside {
             stem_ids[range.clone()].fill(NO_STEM);
         }
-        let mut id_of_stem = HashMap::with_capacity(words.len().min(1 << 14));
+        let mut id_of_stem = StemIds::with_room_for(words.len());
         let mut stem_counts = Vec::new();
         for (word, id) in words.iter().zip(&mut stem_ids).filter(|(_, id)| **id != NO_STEM) {
-            *id = *id_of_stem.entry(word.stem).or_insert_with(|| {
-                stem_counts.push(0);
-                stem_counts.len() as u32 - 1
-            });
+            *id = id_of_stem.get_or_insert(word.stem, stem_counts.len() as u32);
+            stem_counts.resize(stem_counts.len().max(*id as usize + 1), 0);
             stem_counts[*id as usize] += 1;
         }
         let pairs = PairTable::new(&stem_ids);
