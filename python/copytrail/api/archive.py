@@ -27,7 +27,7 @@ from copytrail.store import removal, upkeep
 from copytrail.store.messages import named
 from copytrail.store.salvage import MOST_SHARDS, salvaged
 from copytrail.store.shards import WAIT_SECONDS, Shards, patiently
-from copytrail.store.transaction import changing
+from copytrail.store.writing import changing
 from copytrail.store.versions import CURRENT_TAG, EARLIER_TAG
 from copytrail.system.notices import send
 from copytrail.system.paths import resolved

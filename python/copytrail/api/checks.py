@@ -20,7 +20,7 @@ from copytrail.model.report import Failure, Report, SentencePair
 from copytrail.model.scan import Scan
 from copytrail.reading import as_document, unpack_all
 from copytrail.store.shards import Shards
-from copytrail.store.transaction import changing
+from copytrail.store.writing import changing
 from copytrail.system.files import is_archive
 from copytrail.system.paths import resolved
 

@@ -16,7 +16,7 @@ from copytrail.engine.checker import Checker
 from copytrail.engine.corpus import Evidence, ShardCorpus
 from copytrail.engine.query import Query
 from copytrail.engine.settings import Settings
-from copytrail.errors import ReadError
+from copytrail.errors import ClusterError, ReadError
 from copytrail.model.document import Document, Inputs
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure, Report
@@ -64,6 +64,10 @@ class _Read:
 class _Counts:
     blocks: int
     holding: dict[int, NDArray[np.uint32]]
+
+
+Totals = dict[int, _Counts]
+"""By analysis, since shards of format 1 have other fingerprints."""
 
 
 @dataclass
@@ -137,21 +141,31 @@ def _read(batch: _Batch, settings: Settings) -> _Read:
     return _Read(settings, documents, batch.cutoffs, notices)
 
 
-def _count(folder: str, read: _Read) -> _Counts:
-    def count(snapshots: list[_native.Snapshot]) -> _Counts:
-        holding = {p: _native.count(query.suspect, snapshots) for p, query in read.queries()}
-        return _Counts(snapshots[0].blocks, {p: np.array(h, np.uint32) for p, h in holding.items()})
+def _count(folder: str, read: _Read) -> Totals:
+    def count(snapshots: list[_native.Snapshot]) -> Totals:
+        holding = {
+            place: np.array(_native.count(query.suspect, snapshots), np.uint32)
+            for place, query in read.queries()
+        }
+        return {snapshots[0].analysis: _Counts(snapshots[0].blocks, holding)}
 
     return opened_shard(folder).read(count)
 
 
-def _sum(parts: Sequence[_Counts]) -> _Counts:
-    holding = {p: reduce(np.add, (part.holding[p] for part in parts)) for p in parts[0].holding}
-    return _Counts(sum(part.blocks for part in parts), holding)
+def _sum(by_shard: Sequence[Totals]) -> Totals:
+    totals = {}
+    for analysis in {analysis for counts in by_shard for analysis in counts}:
+        parts = [counts[analysis] for counts in by_shard if analysis in counts]
+        holding = {p: reduce(np.add, (part.holding[p] for part in parts)) for p in parts[0].holding}
+        totals[analysis] = _Counts(sum(part.blocks for part in parts), holding)
+    return totals
 
 
-def _search(folder: str, read: _Read, totals: _Counts) -> dict[int, Searched]:
+def _search(folder: str, read: _Read, by_analysis: Totals) -> dict[int, Searched]:
     corpus, found = ShardCorpus(opened_shard(folder)), dict[int, Searched]()
+    totals = by_analysis.get(corpus.shards.snapshots()[0].analysis)
+    if totals is None:
+        raise ClusterError(f"{folder} was migrated during the check; run it again")
     for place, query in read.queries():
         whole = _native.Whole(
             blocks=totals.blocks,

@@ -55,25 +55,34 @@ class ShardCorpus:
     def search_part(
         self, query: Query, whole: _native.Whole | None
     ) -> tuple[Evidence, _native.Standings]:
-        """`whole` describes the archive that these shards are a part of. The standings are what
+        """`whole` describes the archive that this one shard is a part of. The standings are what
         its limit on candidates must be decided from."""
 
         def work(snapshots: list[_native.Snapshot]) -> tuple[Evidence, _native.Standings]:
             screen = not query.settings.judges_every_candidate
-            found = _native.retrieve(
-                query.suspect, snapshots, all_if_small=True, screen=screen, whole=whole
-            )
-            matches = match_candidates(query, found.candidates, self._with_text)
+            # Archives of format 1 have other fingerprints, and are searched apart.
+            found = [
+                _native.retrieve(
+                    query.suspect,
+                    [snapshot for snapshot in snapshots if snapshot.analysis == analysis],
+                    all_if_small=True,
+                    screen=screen,
+                    whole=whole,
+                )
+                for analysis in sorted({snapshot.analysis for snapshot in snapshots})
+            ]
+            candidates = [candidate for part in found for candidate in part.candidates]
+            matches = match_candidates(query, candidates, self._with_text)
             namesakes = _namesakes(query.document.id, snapshots)
             is_empty = not any(snapshot.blocks for snapshot in snapshots)
             evidence = Evidence(
                 matches,
-                found.limited,
+                any(part.limited for part in found),
                 namesakes,
                 count_texts(snapshots) > len(namesakes) if namesakes else not is_empty,
                 identical=self._identical(query.document, matches, snapshots),
             )
-            return evidence, found.standings
+            return evidence, found[0].standings
 
         return self.shards.read(work)
 

@@ -9,7 +9,8 @@ from copytrail.errors import InputError
 from copytrail.model.document import PathLike
 from copytrail.model.header import Header
 from copytrail.store.shards import Shards
-from copytrail.store.transaction import Transaction, changing
+from copytrail.store.transaction import Transaction
+from copytrail.store.writing import changing
 from copytrail.store.versions import Version, encoded
 from copytrail.system.paths import below, resolved, spellings_of
 

@@ -12,11 +12,14 @@ NoticeCode = Literal[
     "passed-over",
     "linked",
     "partly-read",
+    "needs-ocr",
+    "ocr",
     "read-as-text",
     "unused-metadata",
     # About a report or a scan
     "source-partly-read",
     "too-short",
+    "spaced-letters",
     "only-itself",
     "limited",
     "unclear-date",
@@ -25,6 +28,7 @@ NoticeCode = Literal[
     # About an archive
     "identical-text",
     "waiting",
+    "migrating",
     "erasure-pending",
     "untidy",
     "folder-gone",

@@ -11,7 +11,8 @@ from copytrail import _native
 from copytrail.errors import ArchiveError, InputError
 from copytrail.model.document import PathLike
 from copytrail.store.shards import Shards
-from copytrail.store.transaction import Transaction, changing
+from copytrail.store.transaction import Transaction
+from copytrail.store.writing import changing
 from copytrail.store.versions import Version, id_tag
 from copytrail.system.notices import notify
 from copytrail.system.paths import below, spellings_of

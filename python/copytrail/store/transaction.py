@@ -21,15 +21,6 @@ COMMIT_SECONDS = 30.0
 _COMMIT_CHARACTERS = 230_000_000
 
 
-@contextmanager
-def changing(shards: Shards, wait: float, shard: int | None = None) -> Iterator["Transaction"]:
-    """Locks all shards or one. What is not committed by the end is dropped."""
-    with shards.locked(wait, shard), ExitStack() as opened:
-        numbers = range(len(shards.all)) if shard is None else [shard]
-        writers = {n: opened.enter_context(closing(shards.all[n].store.writer())) for n in numbers}
-        yield Transaction(shards, writers)
-
-
 class Transaction:
     def __init__(self, shards: Shards, writers: dict[int, _native.Writer]) -> None:
         self.shards = shards

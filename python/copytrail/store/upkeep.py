@@ -75,7 +75,7 @@ def texts(shards: Shards, versions: Iterable[Version]) -> Iterator[tuple[Header,
 def rebuild(shards: Shards, wait: float, progress: Progress) -> None:
     with shards.locked(wait):
         for shard in shards.all:
-            _rebuild_shard(shard, shard.versions(), progress)
+            rebuild_shard(shard, shard.versions(), progress)
 
 
 def rebuild_what_is_left(shards: Shards, wait: float, progress: Progress) -> tuple[str, ...]:
@@ -88,11 +88,11 @@ def rebuild_what_is_left(shards: Shards, wait: float, progress: Progress) -> tup
             _native.restore_shards(shards.folder, len(left.by_shard))
             shards.all = Shards.open(shards.folder, damaged=True).all
         for shard, versions in zip(shards.all, left.by_shard, strict=True):
-            _rebuild_shard(shard, versions, progress)
+            rebuild_shard(shard, versions, progress)
     return left.lost_ids
 
 
-def _rebuild_shard(shard: Shard, versions: list[Version], progress: Progress) -> None:
+def rebuild_shard(shard: Shard, versions: list[Version], progress: Progress) -> None:
     """Empties `versions`, whose files could otherwise not be deleted on Windows."""
     alone = Shards([shard], shard.folder)
     with closing(shard.store.rebuilder()) as writer:

@@ -15,7 +15,7 @@ Sink = Callable[[Notice], None]
 
 
 def _warn(notice: Notice) -> None:
-    if notice.code in ("unread", "left-out", "partly-read", "unused-metadata"):
+    if notice.code in ("unread", "left-out", "partly-read", "needs-ocr", "unused-metadata"):
         failed = notice.code == "unread"
         warning = SkippedFileWarning(notice.document or "", notice.message, failed)
         warnings.warn(warning, stacklevel=4)
@@ -44,7 +44,8 @@ def notify_unread(failure: Failure) -> None:
 
 def notify_partly_read(document: Document) -> None:
     for notice in document.notices:
-        notify(notice.code, notice.message, document.id)
+        if notice.code != "ocr":
+            notify(notice.code, notice.message, document.id)
 
 
 @contextmanager

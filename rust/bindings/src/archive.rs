@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use copytrail_core::index::{self, folder};
+use copytrail_core::text::Analysis;
 use pyo3::prelude::*;
 
 use crate::run::{here, on_text, parallel};
@@ -31,6 +32,10 @@ impl Store {
 
     fn is_current(&self, snapshot: &Snapshot) -> PyResult<bool> {
         here(|| Ok(self.0.stamp()? == snapshot.0.stamp))
+    }
+
+    fn needs_migration(&self) -> PyResult<bool> {
+        here(|| Ok(self.0.analysis()? != Analysis::Current))
     }
 
     fn snapshot(&self, py: Python<'_>) -> PyResult<Snapshot> {
@@ -81,6 +86,11 @@ impl Snapshot {
     #[getter]
     fn is_erasure_pending(&self) -> bool {
         self.0.is_erasure_pending
+    }
+
+    #[getter]
+    fn analysis(&self) -> u32 {
+        self.0.analysis as u32
     }
 
     fn count(&self, tag: &[u8]) -> PyResult<usize> {

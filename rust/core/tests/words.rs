@@ -31,11 +31,22 @@ fn spellings_of_one_word_are_equal() {
         ("istanbul ışık", "İSTANBUL IŞIK"),
         ("港口办公室在春天", "港口办公\n室在春\u{200B}天"),
         ("ガラスの窓", "ｶﾞﾗｽの窓"),
+        ("كتب الطالب الدرس", "كَتَبَ الطَّالِبُ الدَّرْسَ"),
+        ("يك كتاب 12", "یک کتاب ۱۲"),
+        ("שלום עולם", "שָׁלוֹם עוֹלָם"),
+        ("еще молодежь", "ещё МОЛОДЁЖЬ"),
+        ("这项研究调查了里面的发展，接着吃面", "這項研究調查了裡面的發展，接著吃麵"),
+        ("这项研究调查了沿海乡镇", "这 项 研 究  调 查 了 沿 海 乡 镇"),
+        ("Salt marshes grow, near Tết.", "S a l t   m a r s h e s   g r o w ,   n e a r  T ế t ."),
         ("คำสำคัญ", "คําสําคัญ"),
     ] {
         assert_eq!(hashes(plain), hashes(other), "{other}");
     }
     assert_ne!(hashes("bàn"), hashes("bán"));
+    assert_ne!(hashes("мои"), hashes("мой"));
+    assert_ne!(hashes("कल"), hashes("काल"));
+    assert_eq!(spelled("a b c d e f g h i j k l m n").len(), 14);
+    assert_eq!(spelled("a  b  c  d  e  f  g  h  i  j  k  l").len(), 12);
 }
 
 #[test]

@@ -22,7 +22,7 @@ from copytrail.model.document import Document, digest_of
 from copytrail.model.header import Header
 from copytrail.model.report import Report, Source
 from copytrail.store.shards import Shards
-from copytrail.store.transaction import changing
+from copytrail.store.writing import changing
 from copytrail.store.versions import decoded
 from copytrail.system.threads import ordered_map
 

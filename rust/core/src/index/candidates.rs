@@ -6,14 +6,13 @@ use rayon::prelude::*;
 use tantivy::DocId;
 
 use super::blocks::BLOCK_WORDS;
-use super::fingerprints::wording_tag;
 use super::limit::{self, MOST_PER_REGION, Standing};
 use super::retrieve::{self, Counts, Hit, QueryPrints, REGION_WORDS};
 use super::snapshot::OpenSegment;
 use super::{Snapshot, Stored};
 use crate::Result;
 use crate::align::{Passage, Screen, Suspect, align};
-use crate::text::Analysed;
+use crate::text::{Analysed, Analysis};
 
 /// An archive of up to this many blocks is aligned in full in a few milliseconds.
 const SMALL_ARCHIVE: usize = 256;
@@ -69,13 +68,19 @@ fn segments_of(archives: &[&Snapshot]) -> Vec<Arc<OpenSegment>> {
     archives.iter().flat_map(|archive| archive.segments.clone()).collect()
 }
 
+fn analysis_of(archives: &[&Snapshot]) -> Analysis {
+    let analysis = archives.first().map_or(Analysis::Current, |first| first.analysis);
+    assert!(archives.iter().all(|archive| archive.analysis == analysis), "mixed analyses");
+    analysis
+}
+
 /// A part's share of the whole's counts.
 pub fn count(suspect: &Suspect, archives: &[&Snapshot]) -> Result<Counts> {
-    let query = QueryPrints::new(suspect);
+    let query = QueryPrints::new(suspect, analysis_of(archives));
     Ok(Counts::new(&query, &retrieve::look_up(&query, &segments_of(archives))?))
 }
 
-/// Searches several archives as if they were one.
+/// Searches several archives of one analysis as if they were one.
 pub fn candidates(
     suspect: &Suspect,
     archives: &[&Snapshot],
@@ -93,7 +98,7 @@ pub fn candidates(
         return Ok(Retrieval { candidates, limited: false, standings: Vec::new() });
     }
 
-    let query = QueryPrints::new(suspect);
+    let query = QueryPrints::new(suspect, analysis_of(archives));
     let terms = retrieve::look_up(&query, &segments)?;
     let own_counts = Counts::new(&query, &terms);
     let counts = whole.map_or(&own_counts, |whole| &whole.counts);
@@ -103,9 +108,8 @@ pub fn candidates(
     let mut hits: Vec<(usize, Hit)> = (scored.collect::<Result<Vec<_>>>()?.into_iter().enumerate())
         .flat_map(|(segment, hits)| hits.into_iter().map(move |hit| (segment, hit)))
         .collect();
-    let wording = wording_tag(&suspect.analysed.words);
     for (segment, open) in segments.iter().enumerate() {
-        let same = open.tagged(&wording)?.into_iter();
+        let same = open.tagged(&query.wording_tag)?.into_iter();
         hits.extend(same.map(|block| (segment, Hit { block, region: 0, gain: f32::MAX })));
     }
     let (limited, standings) =

@@ -1,10 +1,11 @@
 //! A second copy of what a segment's records say about its documents.
 //!
 //! It names the documents whose records are lost, and gives the blocks' ranks without a read for
-//! each. A segment may lack one, and then gets it from the next writer.
+//! each. The segments of format 1 have none.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 
+use tantivy::directory::TerminatingWrite;
 use tantivy::index::SegmentId;
 
 use super::record::{Key, Record, seal, take, unsealed};
@@ -52,13 +53,14 @@ impl Catalogue {
         }
     }
 
-    /// It appears whole or not at all, since it may join a segment that is already committed.
     pub fn write(&self, segment: SegmentId, medium: &Medium) -> Result<()> {
         let mut bytes =
             [&[0; 4], &(self.ranks.len() as u32).to_le_bytes(), &self.ranks[..]].concat();
         zstd::stream::copy_encode(&self.documents[..], &mut bytes, 1)?;
         seal(&mut bytes);
-        Ok(medium.replace(&name(segment), &bytes)?)
+        let mut file = medium.create(&name(segment))?;
+        file.write_all(&bytes)?;
+        Ok(file.terminate()?)
     }
 }
 

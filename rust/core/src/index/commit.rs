@@ -78,7 +78,9 @@ impl Commit {
         let used: BTreeSet<String> =
             self.segments.iter().flat_map(|segment| files_of(segment.meta())).collect();
         let mut unused = self.medium.names()?;
-        unused.retain(|name| is_ours(name) && !used.contains(name));
+        unused.retain(|name| {
+            (segment_of(name).is_some() || name.ends_with(UNFINISHED)) && !used.contains(name)
+        });
         if unused.is_empty() {
             return Ok(());
         }
@@ -106,10 +108,4 @@ fn files_of(segment: &SegmentMeta) -> impl Iterator<Item = String> {
 pub fn segment_of(name: &str) -> Option<&str> {
     let id = name.strip_prefix(catalogue::PREFIX).unwrap_or(name).split('.').next()?;
     (id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(id)
-}
-
-/// Format 1 may also hold the bookkeeping of Tantivy's own writer.
-fn is_ours(name: &str) -> bool {
-    let is_tantivys = [".tmp", ".tantivy-", ".managed.json"].iter().any(|s| name.starts_with(s));
-    segment_of(name).is_some() || name.ends_with(UNFINISHED) || is_tantivys
 }

@@ -10,7 +10,7 @@ use super::commit::Commit;
 use super::{blocks, fingerprints};
 use crate::storage::disk::{self, UNFINISHED};
 use crate::storage::{Access, FileLock, Medium};
-use crate::text::ANALYSIS_VERSION;
+use crate::text::Analysis;
 use crate::{Error, Result};
 
 pub const MANIFEST: &str = "copytrail-archive.json";
@@ -20,9 +20,9 @@ const GENERATION: &str = "index-";
 const SHARD: &str = "shard-";
 const FORMAT: u64 = 2;
 
-fn analysis() -> Value {
+fn settings_of(analysis: Analysis) -> Value {
     json!({
-        "words": ANALYSIS_VERSION,
+        "words": analysis as u32,
         "fingerprint_bits": fingerprints::BITS,
         "fingerprint_min_length": fingerprints::MIN_LENGTH,
         "block_words": blocks::BLOCK_WORDS,
@@ -68,7 +68,6 @@ fn write_manifest(folder: &Path, manifest: &Value) -> Result<()> {
 pub struct Manifest {
     /// Counts rebuilds. It names the folder of the index.
     pub generation: u64,
-    pub is_of_older_format: bool,
     analysis: Value,
 }
 
@@ -76,23 +75,25 @@ impl Manifest {
     pub fn read(folder: &Path) -> Result<Self> {
         let manifest = read_manifest(folder)?;
         let generation = manifest["generation"].as_u64().ok_or_else(unclear_manifest)?;
-        let is_of_older_format = manifest["format"] != FORMAT;
-        Ok(Self { generation, is_of_older_format, analysis: manifest["analysis"].clone() })
+        Ok(Self { generation, analysis: manifest["analysis"].clone() })
     }
 
     /// Makes a generation the archive's. It lasts after `sweep_generations`.
     pub fn publish(folder: &Path, generation: u64) -> Result<()> {
-        let manifest = json!({"format": FORMAT, "generation": generation, "analysis": analysis()});
+        let manifest = json!({"format": FORMAT, "generation": generation, "analysis": settings_of(Analysis::Current)});
         write_manifest(folder, &manifest)
     }
 
     /// Fingerprints made by other rules would quietly miss sources.
-    pub fn require_our_analysis(&self) -> Result<()> {
-        if self.analysis == analysis() {
-            return Ok(());
-        }
-        let cause = "was indexed with other analysis settings; run `copytrail rebuild` on it";
-        Err(Error::Incompatible(cause.into()))
+    pub fn analysis(&self) -> Result<Analysis> {
+        let known = [Analysis::Current, Analysis::First];
+        known.into_iter().find(|&analysis| self.analysis == settings_of(analysis)).ok_or_else(
+            || {
+                let cause =
+                    "was indexed with other analysis settings; run `copytrail rebuild` on it";
+                Error::Incompatible(cause.into())
+            },
+        )
     }
 }
 

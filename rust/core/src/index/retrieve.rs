@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use tantivy::DocId;
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 
-use super::fingerprints::{Fingerprint, fingerprints};
+use super::fingerprints::{Fingerprint, fingerprints, wording_tag};
 use super::limit::Standing;
 use super::snapshot::OpenSegment;
 use crate::align::Suspect;
+use crate::text::{Analysis, words_under};
 use crate::{Result, interrupt};
 
 /// Stands in for text that the archive lacks, so that a hit counts in a tiny archive too.
@@ -55,11 +56,22 @@ pub struct QueryPrints {
     prints: Vec<(Fingerprint, u32)>,
     /// Distinct and sorted, which is the order that the term dictionaries are quickest in.
     values: Vec<u32>,
+    pub wording_tag: Vec<u8>,
 }
 
 impl QueryPrints {
-    pub fn new(suspect: &Suspect) -> Self {
-        let mut prints: Vec<_> = (fingerprints(&suspect.analysed.words).into_iter())
+    pub fn new(suspect: &Suspect, analysis: Analysis) -> Self {
+        let own = &suspect.analysed.words;
+        let older =
+            (analysis != Analysis::Current).then(|| words_under(&suspect.analysed.text, analysis));
+        let mut prints = fingerprints(older.as_ref().unwrap_or(own));
+        if let Some(older) = &older {
+            for print in &mut prints {
+                let start = older[print.position as usize].start;
+                print.position = own.partition_point(|word| word.start <= start).max(1) as u32 - 1;
+            }
+        }
+        let mut prints: Vec<_> = (prints.into_iter())
             .filter(|print| suspect.is_counted(print.position as usize))
             .map(|print| (print, 0))
             .collect();
@@ -72,7 +84,7 @@ impl QueryPrints {
             }
             prints[index as usize].1 = values.len() as u32 - 1;
         }
-        Self { prints, values }
+        Self { prints, values, wording_tag: wording_tag(older.as_ref().unwrap_or(own)) }
     }
 }
 
@@ -284,7 +296,7 @@ mod tests {
                 }
             }
         }
-        let query = QueryPrints::new(&suspect);
+        let query = QueryPrints::new(&suspect, Analysis::Current);
         let terms = look_up(&query, &snapshot.segments).unwrap();
         let hits = score(&query, &Counts::new(&query, &terms), &terms[0], usize::MAX).unwrap();
         assert!(expected.iter().any(|&(block, _)| block == 5));

@@ -12,18 +12,20 @@ use super::stored::Records;
 use super::{Stored, catalogue};
 use crate::Result;
 use crate::storage::Medium;
+use crate::text::Analysis;
 
 pub struct Snapshot {
     pub stamp: Vec<u8>,
+    pub analysis: Analysis,
     pub is_erasure_pending: bool,
     pub(super) segments: Vec<Arc<OpenSegment>>,
 }
 
 impl Snapshot {
-    pub(super) fn open(commit: &Commit, stamp: Vec<u8>) -> Result<Self> {
+    pub(super) fn open(commit: &Commit, analysis: Analysis, stamp: Vec<u8>) -> Result<Self> {
         let open = |segment| Ok(Arc::new(OpenSegment::new(segment, &commit.medium)?));
         let segments = commit.segments.par_iter().map(open).collect::<Result<_>>()?;
-        Ok(Self { stamp, is_erasure_pending: commit.must_erase, segments })
+        Ok(Self { stamp, analysis, is_erasure_pending: commit.must_erase, segments })
     }
 
     pub fn blocks(&self) -> usize {

@@ -10,6 +10,7 @@ use super::salvage::Salvage;
 use super::stored::Records;
 use super::{Snapshot, Stored, Writer, integrity, schema};
 use crate::storage::Medium;
+use crate::text::Analysis;
 use crate::{Error, Result};
 
 /// A writer can delete a commit's files while a reader is opening them. The reader starts again.
@@ -30,15 +31,17 @@ impl Store {
 
     /// Bytes that change with every commit.
     pub fn stamp(&self) -> Result<Vec<u8>> {
-        Ok(self.medium()?.read(META).unwrap_or_default())
+        let medium = self.medium()?;
+        let place = medium.folder().map_or(&[][..], |path| path.as_os_str().as_encoded_bytes());
+        Ok([place, &medium.read(META).unwrap_or_default()].concat())
     }
 
     /// The last commit. Reading takes no lock and writes nothing.
     pub fn snapshot(&self) -> Result<Snapshot> {
         self.at_one_commit(|stamp| {
-            let commit = self.searchable()?;
+            let (analysis, commit) = (self.analysis()?, self.searchable()?);
             integrity::check_on_opening(&commit)?;
-            Snapshot::open(&commit, stamp)
+            Snapshot::open(&commit, analysis, stamp)
         })
     }
 
@@ -79,15 +82,23 @@ impl Store {
         Salvage::of(&generations.iter().map(|&g| folder::medium(folder, g)).collect::<Vec<_>>())
     }
 
-    pub fn writer(&self) -> Result<Writer> {
-        let commit = self.searchable()?;
-        let Self::Folder(folder) = self else { return Ok(Writer::new(commit, None, None)) };
-        let manifest = Manifest::read(folder)?;
-        if manifest.is_of_older_format {
-            // An older release must not take what is written from here on for damage.
-            Manifest::publish(folder, manifest.generation)?;
+    pub fn analysis(&self) -> Result<Analysis> {
+        match self {
+            Self::Folder(folder) => Manifest::read(folder)?.analysis(),
+            Self::Memory(_) => Ok(Analysis::Current),
         }
-        Ok(Writer::new(commit, Some(folder.clone()), None))
+    }
+
+    /// An index of an earlier analysis must be rebuilt first.
+    pub fn writer(&self) -> Result<Writer> {
+        if self.analysis()? != Analysis::Current {
+            return Err(Error::Incompatible("has an older format; run `copytrail rebuild`".into()));
+        }
+        let folder = match self {
+            Self::Folder(folder) => Some(folder.clone()),
+            Self::Memory(_) => None,
+        };
+        Ok(Writer::new(self.searchable()?, folder, None))
     }
 
     /// A writer for an empty index, which takes the archive's place when it commits.
@@ -112,9 +123,6 @@ impl Store {
     }
 
     fn searchable(&self) -> Result<Commit> {
-        if let Self::Folder(folder) = self {
-            Manifest::read(folder)?.require_our_analysis()?;
-        }
         let commit = Commit::read(self.medium()?)?;
         if commit.index.schema() != schema::schema() {
             return Err(Error::Damaged(format!("{META} describes other fields")));

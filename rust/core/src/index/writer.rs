@@ -15,7 +15,7 @@ use tantivy::{DocId, Segment, TantivyError};
 use tantivy_common::BitSet;
 
 use super::blocks::{self, NewDocument};
-use super::catalogue::{self, Catalogue};
+use super::catalogue::Catalogue;
 use super::commit::Commit;
 use super::directory::SegmentFiles;
 use super::folder::{self, Manifest};
@@ -137,14 +137,7 @@ impl Writer {
         policy.set_del_docs_ratio_before_merge(0.3);
         let metas: Vec<_> =
             self.last.segments.iter().map(|segment| segment.meta().clone()).collect();
-        policy.compute_merge_candidates(&metas).iter().try_for_each(|due| self.merge(&due.0))?;
-        let present = self.last.medium.names()?;
-        for segment in &self.last.segments {
-            if !present.contains(&catalogue::name(segment.id())) {
-                Catalogue::of(&Records::open(segment)?)?.write(segment.id(), &self.last.medium)?;
-            }
-        }
-        Ok(())
+        policy.compute_merge_candidates(&metas).iter().try_for_each(|due| self.merge(&due.0))
     }
 
     fn merge(&mut self, ids: &[SegmentId]) -> Result<()> {

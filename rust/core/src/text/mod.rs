@@ -1,7 +1,7 @@
 //! Text as words that remember where they came from.
 //!
-//! The rules here decide an archive's fingerprints. Changing them means raising
-//! [`ANALYSIS_VERSION`].
+//! The rules here decide an archive's fingerprints. Changing them means a new
+//! [`Analysis`].
 
 mod analysed;
 mod chars;
@@ -10,10 +10,12 @@ mod fold;
 pub mod hash;
 mod lookalikes;
 mod sentences;
+mod spaced_out;
 mod spans;
 mod terms;
 mod tokenizer;
 mod unspaced;
+mod variants;
 mod word;
 
 pub use analysed::Analysed;
@@ -22,10 +24,16 @@ pub use fold::fold;
 pub use sentences::sentences;
 pub use spans::{CharOffsets, with_punctuation};
 pub use terms::{LANGUAGES, Language, Preparation, StemCache};
-pub use tokenizer::{has_words, words};
+pub use tokenizer::{has_words, words, words_under};
 pub use word::Word;
 
-pub const ANALYSIS_VERSION: u32 = 1;
+/// The rules that made an archive's fingerprints. A query must be cut by the same ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Analysis {
+    /// Format 1's, which knew no variant spellings and no spaces inside a word.
+    First = 1,
+    Current = 2,
+}
 
 /// Keeps offsets within 32 bits, and any one document within one segment of an archive.
 pub const MAX_TEXT_BYTES: usize = 250_000_000;

@@ -7,15 +7,19 @@ use foldhash::HashMap;
 
 use super::chars::{Role, ends_sentence, is_line_end, line_wrap, role};
 use super::word::{STEM_LETTERS, Word};
-use super::{hash, unspaced};
+use super::{Analysis, hash, spaced_out, unspaced};
 
 pub fn has_words(text: &str) -> bool {
     text.chars().any(|c| matches!(role(c), Role::Letter | Role::Unspaced))
 }
 
 pub fn words(text: &str) -> Vec<Word> {
-    let mut tokenizer =
-        Tokenizer { text, words: Vec::with_capacity(text.len() / 5), known: HashMap::default() };
+    words_under(text, Analysis::Current)
+}
+
+pub fn words_under(text: &str, analysis: Analysis) -> Vec<Word> {
+    let words = Vec::with_capacity(text.len() / 5);
+    let mut tokenizer = Tokenizer { text, analysis, words, known: HashMap::default() };
     let bytes = text.as_bytes();
     let (mut at, mut previous_end) = (0, 0);
     while let Some(&byte) = bytes.get(at) {
@@ -40,11 +44,15 @@ pub fn words(text: &str) -> Vec<Word> {
         interrupt::check_sometimes(tokenizer.words.len());
         at += usize::from(bytes.get(at) == Some(&b' '));
     }
+    if analysis == Analysis::Current {
+        spaced_out::join(text, &mut tokenizer.words);
+    }
     tokenizer.words
 }
 
 struct Tokenizer<'a> {
     text: &'a str,
+    analysis: Analysis,
     words: Vec<Word>,
     /// Folding is slow and words repeat.
     known: HashMap<&'a str, Word>,
@@ -69,7 +77,7 @@ impl Tokenizer<'_> {
 
     fn unspaced_run(&mut self, start: usize, after_break: bool) -> usize {
         let mut end = start;
-        for bytes in unspaced::words_of_run(self.text, start) {
+        for bytes in unspaced::words_of_run(self.text, start, self.analysis) {
             end = bytes.end;
             self.push(bytes.clone(), after_break && bytes.start == start);
         }
@@ -80,7 +88,8 @@ impl Tokenizer<'_> {
         let text = self.text;
         interrupt::check();
         let known = self.known.entry(&text[bytes.clone()]);
-        let word = *known.or_insert_with(|| Word::at(text, bytes.clone(), after_break));
+        let word =
+            *known.or_insert_with(|| Word::at(text, bytes.clone(), after_break, self.analysis));
         self.words.push(Word {
             start: bytes.start as u32,
             end: bytes.end as u32,
@@ -208,7 +217,10 @@ mod tests {
             let runs = text.split(|c: char| !c.is_ascii_alphanumeric());
             assert_eq!(spelled, runs.filter(|run| !run.is_empty()).collect::<Vec<_>>());
             for word in found {
-                assert_eq!(word, Word::at(&text, word.bytes(), word.after_break));
+                assert_eq!(
+                    word,
+                    Word::at(&text, word.bytes(), word.after_break, Analysis::Current)
+                );
             }
         }
     }

@@ -4,9 +4,11 @@ use crate::interrupt;
 use std::ops::Range;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::props::Script;
 use icu_segmenter::WordSegmenter;
 
-use super::chars::{Role, line_wrap, role};
+use super::chars::{Role, line_wrap, role, script};
+use super::{Analysis, variants};
 
 /// The segmenter can take quadratic time, so it sees this many letters at once.
 const WINDOW: usize = 200;
@@ -18,8 +20,8 @@ struct Letter {
 }
 
 /// Cuts the run of unspaced letters at `start` into words.
-pub fn words_of_run(text: &str, start: usize) -> Vec<Range<usize>> {
-    let (cleaned, letters) = clean_run(text, start);
+pub fn words_of_run(text: &str, start: usize, analysis: Analysis) -> Vec<Range<usize>> {
+    let (cleaned, letters) = clean_run(text, start, analysis);
     let segmenter = WordSegmenter::new_dictionary(Default::default());
     let mut words = Vec::new();
     let mut first = 0;
@@ -42,7 +44,7 @@ pub fn words_of_run(text: &str, start: usize) -> Vec<Range<usize>> {
 }
 
 /// The run as the dictionaries spell it: composed, with no invisible characters or line wraps.
-fn clean_run(text: &str, start: usize) -> (String, Vec<Letter>) {
+fn clean_run(text: &str, start: usize, analysis: Analysis) -> (String, Vec<Letter>) {
     let mut spans: Vec<Range<usize>> = Vec::new();
     let mut at = start;
     while let Some(c) = text[at..].chars().next() {
@@ -51,7 +53,7 @@ fn clean_run(text: &str, start: usize) -> (String, Vec<Letter>) {
             (Role::Unspaced, _) => spans.push(at..next),
             (Role::Mark, Some(letter)) => letter.end = next,
             (Role::Invisible, _) => {}
-            _ => match line_wrap(&text[at..]) {
+            _ => match line_wrap(&text[at..]).or_else(|| idle_spaces(text, at, analysis)) {
                 Some(wrap) if text[at + wrap..].starts_with(|c| role(c) == Role::Unspaced) => {
                     at += wrap;
                     continue;
@@ -62,13 +64,16 @@ fn clean_run(text: &str, start: usize) -> (String, Vec<Letter>) {
         at = next;
     }
     let nfkc = ComposingNormalizerBorrowed::new_nfkc();
+    // The dictionary must cut traditional Chinese as it cuts simplified. Japanese keeps its forms.
+    let is_chinese = analysis == Analysis::Current && !text[start..at].contains(is_kana);
+    let spelled = |c| if is_chinese { variants::simplified(c) } else { c };
     let mut cleaned = String::new();
     let mut letters = Vec::with_capacity(spans.len());
     for original in spans {
         interrupt::check_sometimes(letters.len());
         let cleaned_start = cleaned.len();
         let visible = text[original.clone()].chars().filter(|&c| role(c) != Role::Invisible);
-        cleaned.extend(nfkc.normalize_iter(visible));
+        cleaned.extend(nfkc.normalize_iter(visible).map(spelled));
         // NFKC splits the Thai and Lao vowel AM, which the dictionaries keep whole.
         for (split, whole) in [("\u{E4D}\u{E32}", 'ำ'), ("\u{ECD}\u{EB2}", 'ຳ')] {
             if let Some(before) = cleaned.strip_suffix(split) {
@@ -80,6 +85,19 @@ fn clean_run(text: &str, start: usize) -> (String, Vec<Letter>) {
         letters.push(Letter { original, cleaned_start });
     }
     (cleaned, letters)
+}
+
+/// The length of spaces between Chinese or Japanese letters, where they mean nothing.
+fn idle_spaces(text: &str, at: usize, analysis: Analysis) -> Option<usize> {
+    let rest = text[at..].trim_start_matches([' ', '\u{A0}', '\u{2009}', '\u{3000}']);
+    let is_letter =
+        |c| script(c) == Script::Han || is_kana(c) || ('\u{2F00}'..='\u{2FD5}').contains(&c);
+    let is_between = text[..at].ends_with(is_letter) && rest.starts_with(is_letter);
+    (analysis == Analysis::Current && is_between).then_some(text.len() - at - rest.len())
+}
+
+fn is_kana(c: char) -> bool {
+    c == 'ー' || matches!(script(c), Script::Hiragana | Script::Katakana)
 }
 
 fn last_char_length(text: &str) -> usize {

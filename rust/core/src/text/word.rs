@@ -5,7 +5,7 @@ use icu_properties::props::Script;
 
 use super::chars::{Role, role, script};
 use super::lookalikes::shared_shape;
-use super::{fold, hash};
+use super::{Analysis, fold, hash, variants};
 
 pub const STEM_LETTERS: usize = 5;
 /// A Han character says about as much as three letters.
@@ -35,8 +35,16 @@ impl Word {
     }
 
     /// The general way to make a word. The tokenizer has a shortcut for ASCII with the same result.
-    pub(super) fn at(text: &str, bytes: Range<usize>, after_break: bool) -> Word {
-        let folded = fold(&text[bytes.clone()]);
+    pub(super) fn at(
+        text: &str,
+        bytes: Range<usize>,
+        after_break: bool,
+        analysis: Analysis,
+    ) -> Word {
+        let mut folded = fold(&text[bytes.clone()]);
+        if analysis == Analysis::Current && !folded.is_ascii() {
+            folded = folded.chars().filter_map(variants::plain).collect();
+        }
         let decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize(&folded);
         let (mut letters, mut marks, mut korean) = (0, 0, false);
         for c in decomposed.chars() {

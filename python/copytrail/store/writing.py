@@ -1,0 +1,23 @@
+"""The way to a transaction."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from copytrail.store.shards import Shards
+from copytrail.store.transaction import Transaction
+from copytrail.store.upkeep import rebuild_shard
+from copytrail.system.notices import notify
+
+
+@contextmanager
+def changing(shards: Shards, wait: float, shard: int | None = None) -> Iterator[Transaction]:
+    """Locks all shards or one, and migrates them. What is not committed by the end is dropped."""
+    with shards.locked(wait, shard), ExitStack() as opened:
+        numbers = range(len(shards.all)) if shard is None else [shard]
+        older = [shards.all[n] for n in numbers if shards.all[n].store.needs_migration()]
+        if older:
+            notify("migrating", "is being rebuilt once, in this release's format", shards.name)
+        for outdated in older:
+            rebuild_shard(outdated, outdated.versions(), lambda _: None)
+        writers = {n: opened.enter_context(closing(shards.all[n].store.writer())) for n in numbers}
+        yield Transaction(shards, writers)
