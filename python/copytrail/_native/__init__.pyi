@@ -58,6 +58,37 @@ def align_candidates(
     suspect: Suspect, candidates: Sequence[Candidate]
 ) -> list[list[Alignment]]: ...
 
+# Pages
+
+@final
+class Fragment:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    direction: int
+    font: str
+    is_faint: bool
+    boxes: bytes
+
+@final
+class PageText:
+    fragments: list[Fragment]
+    hidden: list[str]
+    unmapped_share: float
+    has_pictured_text: bool
+    pictured_share: float
+
+@final
+class PageReader:
+    def __new__(cls, address_of: Callable[[str], int | None]) -> PageReader: ...
+    def read(
+        self, handle: int, *, shown: Sequence[float], pixels: bytes, width: int, stride: int
+    ) -> PageText: ...
+
+def looks_like_text(pixels: bytes, *, width: int) -> bool: ...
+
 # Retrieval
 
 @final

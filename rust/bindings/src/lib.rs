@@ -3,6 +3,8 @@
 mod align;
 mod archive;
 mod measure;
+mod page;
+mod pdfium;
 mod run;
 mod search;
 mod writer;
@@ -21,6 +23,8 @@ mod _native {
         Counts, Family, Language, Sentence, Texts, count_one, families, languages, score_one,
         sentences, spellings, vocabulary,
     };
+    #[pymodule_export]
+    use crate::page::{Fragment, PageReader, PageText, looks_like_text};
     #[pymodule_export]
     use crate::run::{set_threads, threads};
     #[pymodule_export]

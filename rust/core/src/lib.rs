@@ -5,6 +5,7 @@ mod error;
 pub mod index;
 pub mod interrupt;
 pub mod measure;
+pub mod page;
 pub mod storage;
 pub mod text;
 

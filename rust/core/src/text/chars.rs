@@ -60,6 +60,10 @@ pub fn category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
 }
 
+pub fn is_mark(c: char) -> bool {
+    role(c) == Role::Mark
+}
+
 pub fn is_punctuation(c: char) -> bool {
     GeneralCategoryGroup::Punctuation.contains(category(c))
 }

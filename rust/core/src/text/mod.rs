@@ -19,6 +19,7 @@ mod variants;
 mod word;
 
 pub use analysed::Analysed;
+pub(crate) use chars::{is_mark, script};
 pub use disguise::{Disguise, disguises};
 pub use fold::fold;
 pub use sentences::sentences;
