@@ -120,3 +120,11 @@ def test_a_row_of_metadata_that_fits_nothing_is_named(write, notices, archive, c
     copytrail.compare(Document(P, "essay"), Document(P), metadata=table)
     unused = [notice.document for notice in notices if notice.code == "unused-metadata"]
     assert unused == ["typo.txt"] * 4
+
+
+def test_sources_that_are_left_out_do_not_use_up_the_limit(check):
+    paragraph = prose(60, "everywhere")
+    original = Document(paragraph.replace(" tu ", " other "), "first", {"date": "2001"})
+    later = [Document(f"{paragraph} {n}", f"{n}", {"date": "2025"}) for n in range(1100)]
+    report = check(Document(paragraph), [original, *later], before="2010")
+    assert ([source.id for source in report.sources], report.limited) == (["first"], True)

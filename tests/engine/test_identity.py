@@ -174,7 +174,9 @@ def test_a_record_cannot_replace_a_file_or_take_its_metadata(archive, write):
     archive.add(victim, metadata={"victim.txt": ANA})
     with pytest.warns(SkippedFileWarning, match="has a record with the id of the file"):
         archive.add(write("a.jsonl", lines({"id": str(victim), "text": Q})), replace=True)
-    archive.add(write("b.jsonl", lines({"id": str(victim), "text": P, **BEN})))
+    with pytest.warns(SkippedFileWarning, match="has a record with the id of the file"):
+        archive.add(forged := write("b.jsonl", lines({"id": str(victim), "text": P, **BEN})))
+    assert archive.check(forged).similarity == 1
     assert (stored(archive), archive.get(victim).meta) == ([(str(victim), P, False)], ANA)
     assert len(copytrail.scan([victim, victim.with_name("b.jsonl")]).pairs) == 1
 
@@ -205,3 +207,52 @@ def test_a_backup_keeps_its_hands_off_later_metadata(archive, write, tmp_path):
     archive.add(file, metadata={"a.txt": BEN})
     archive.add(tmp_path / "backup.jsonl")
     assert archive.get(file).meta == BEN
+
+
+def test_two_pipes_are_not_one_document(cli):
+    cli("index", "/dev/stdin", "--archive", "ar", stdin=P.encode())
+    cli("index", "/dev/stdin", "--archive", "ar", "--replace", stdin=Q.encode())
+    done = cli("check", "/dev/stdin", "--against", "ar", "--format", "json", stdin=P.encode())
+    assert done.lines[0]["similarity"] == 1
+
+
+def test_another_files_record_with_the_same_id_and_text_is_a_copy(archive, write):
+    first, second = (write(f"{n}.jsonl", lines({"id": 1, "text": P})) for n in (2025, 2026))
+    archive.add(first)
+    assert [archive.check(given).similarity for given in (first, Document(P, "1"), second)] == [
+        0,
+        0,
+        1,
+    ]
+    for _ in range(2):
+        archive.add([first, second])
+    assert [archive.check(given).similarity for given in (first, second)] == [1, 1]
+    assert archive.remove(first) == 1 and stored(archive) == [("1", P, False)]
+
+
+def test_a_file_does_not_erase_a_record_that_had_its_id(archive, write, tmp_path):
+    archive.add(write("a.jsonl", lines({"id": str(tmp_path / "a.txt"), "text": Q})))
+    archive.add(write("a.txt", P), replace=True)
+    assert [text for _, text, _ in stored(archive)] == [Q, P]
+
+
+def test_a_move_onto_an_indexed_file_keeps_both_with_their_authors(archive, write):
+    files = [write("a.txt", P), write("b.txt", Q)]
+    archive.add(files, metadata={"a.txt": ANA, "b.txt": BEN})
+    archive.add(files[0].replace(files[1]), moved={files[0]: files[1]})
+    assert [(entry.meta, entry.earlier) for entry in archive.entries()] == [
+        (BEN, True),
+        (ANA, False),
+    ]
+
+
+def test_a_move_into_a_subfolder_merges_no_two_documents(archive, write, tmp_path):
+    archive.add([write("p/a.txt", P), write("p/old/a.txt", Q)])
+    with pytest.raises(InputError, match="holds another document"):
+        archive.add(moved={tmp_path / "p": tmp_path / "p/old"})
+
+
+def test_a_link_at_the_old_place_does_not_hide_a_move(archive, write, tmp_path):
+    archive.add(write("p/a.txt", P))
+    (tmp_path / "p").symlink_to((tmp_path / "p").rename(tmp_path / "q"))
+    assert archive.add(tmp_path / "p", moved={tmp_path / "p": tmp_path / "q"}) == AddResult(moved=1)

@@ -133,3 +133,28 @@ def test_bytes_that_are_not_one_document():
         read_bytes(b"nothing", "a.pdf")
     with pytest.raises(InputError, match="expected bytes"):
         read_bytes(P, "a.txt")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "raw", ["s1_表.txt".encode("cp932"), "許.txt".encode("big5"), "誠.txt".encode("gbk")]
+)
+def test_a_name_too_short_to_decode_is_still_read(write, raw):
+    file = write("class.zip", zipped({"x" * len(raw): P}).replace(b"x" * len(raw), raw))
+    assert [document.text for document in copytrail.read_many(file)] == [P]
+
+
+def test_members_behind_a_damaged_entry_are_not_lost_in_silence(write):
+    data = bytearray(zipped({f"{n}.txt": P for n in range(5)}))
+    data[data.index(b"PK\1\2") + 33] ^= 1
+    assert any(
+        isinstance(item, Failure) for item in copytrail.read_many(write("a.zip", bytes(data)))
+    )
+
+
+@pytest.mark.parametrize("depth", [0, 1])
+def test_an_essay_beside_an_unpacked_docx_is_read_too(write, depth):
+    parts = zipfile.ZipFile(io.BytesIO(docx(paragraph(run(P)))))
+    data = zipped({name: parts.read(name) for name in parts.namelist()} | {"essay.txt": Q})
+    file = write("a.zip", zipped({"b.zip": data}) if depth else data)
+    assert [document.text.strip() for document in copytrail.read_many(file)] == [P, Q]

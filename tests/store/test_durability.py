@@ -204,7 +204,7 @@ def test_rebuild_repairs_lost_postings(archive, suffix):
 def test_rebuild_is_the_way_from_other_analysis_settings(archive):
     archive.add(Document(P, "source"))
     manifest = archive.path / "copytrail-archive.json"
-    manifest.write_text(manifest.read_text().replace('"words": 1', '"words": 0'))
+    manifest.write_text(manifest.read_text().replace('"words": 2', '"words": 0'))
     with pytest.raises(ArchiveError, match="copytrail rebuild"):
         Archive.open(archive.path).check(Document(P))
     archive.rebuild()

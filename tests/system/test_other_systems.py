@@ -87,19 +87,20 @@ def test_another_hosts_merge_does_not_kill_a_reader(archive):
 
 
 MANY_SHARDS = """
-import resource, sys
-resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+import os, resource, sys
+resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200))
 from copytrail import Archive, Document
-archive = Archive.create(sys.argv[1], shards=100)
-archive.add(Document(f"{sys.argv[2]} {n}", f"{n}") for n in range(300))
+archive = Archive.create(sys.argv[1], shards=250)
+archive.add(Document(f"{sys.argv[2]} {os.urandom(40_000).hex()}", f"{n}") for n in range(300))
 archive.remove("1")
 print(len(archive.check(Document(sys.argv[2])).sources))
 """
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on open files")
-def test_more_shards_than_open_files(tmp_path):
+@pytest.mark.parametrize("environment", [{}, {"COPYTRAIL_NO_MMAP": "1"}])
+def test_more_shards_than_open_files(tmp_path, environment):
     command = [sys.executable, "-c", MANY_SHARDS, tmp_path / "archive", P]
-    done = subprocess.run(command, capture_output=True)
+    done = subprocess.run(command, capture_output=True, env=os.environ | environment)
     assert (done.stdout, done.stderr) == (b"299\n", b"")
     assert len(Archive.open(tmp_path / "archive")) == 299

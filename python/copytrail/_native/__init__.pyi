@@ -118,6 +118,7 @@ def retrieve(
     all_if_small: bool,
     screen: bool,
     kept_if_limited: int | None = None,
+    is_left_out: Callable[[bytes], bool] | None = None,
     whole: Whole | None = None,
 ) -> Retrieval: ...
 
@@ -158,9 +159,14 @@ class Stored:
     def text(self) -> str: ...
 
 @final
+class Lost:
+    header: bytes
+    def fits(self, rank: int) -> bool: ...
+
+@final
 class Salvage:
     documents: list[Stored]
-    lost: list[bytes]
+    lost: list[Lost]
     more_may_be_lost: bool
     deletes_are_lost: bool
 

@@ -15,7 +15,7 @@ from copytrail.engine.indexing import AddResult, Indexing
 from copytrail.engine.moves import move
 from copytrail.engine.options import Options
 from copytrail.engine.settings import Settings
-from copytrail.errors import ArchiveError, InputError
+from copytrail.errors import ArchiveError, CopytrailError, InputError
 from copytrail.model.document import Document, Input, Inputs, PathLike
 from copytrail.model.header import Entry
 from copytrail.model.report import Failure, Report
@@ -27,9 +27,9 @@ from copytrail.store import removal, upkeep
 from copytrail.store.messages import named
 from copytrail.store.salvage import MOST_SHARDS, salvaged
 from copytrail.store.shards import WAIT_SECONDS, Shards, patiently
-from copytrail.store.writing import changing
 from copytrail.store.versions import CURRENT_TAG, EARLIER_TAG
-from copytrail.system.notices import send
+from copytrail.store.writing import changing
+from copytrail.system.notices import notify, send
 from copytrail.system.paths import resolved
 from copytrail.system.saving import save_text
 
@@ -129,15 +129,20 @@ class Archive:
         """
         table = MetadataTable(metadata)
         new_ids = move(self._shards, moved, wait) if moved else set()
-        if client is None:
-            with changing(self._shards, wait) as transaction:
-                indexing = Indexing(transaction, replace, table, new_ids)
-                result = indexing.run(unpack_all(documents), progress)
-        else:
-            from copytrail.distributed.indexing import Job, add_on_cluster
+        try:
+            if client is None:
+                with changing(self._shards, wait) as transaction:
+                    indexing = Indexing(transaction, replace, table, new_ids)
+                    result = indexing.run(unpack_all(documents), progress)
+            else:
+                from copytrail.distributed.indexing import Job, add_on_cluster
 
-            job = Job(replace, table, new_ids, wait)
-            result = add_on_cluster(client, self._shards, documents, job, progress)
+                job = Job(replace, table, new_ids, wait)
+                result = add_on_cluster(client, self._shards, documents, job, progress)
+        except CopytrailError:
+            if new_ids:
+                notify("moved", "the move is committed, though the indexing after it failed")
+            raise
         table.warn_unused()
         return result + AddResult(moved=len(new_ids))
 
@@ -151,7 +156,8 @@ class Archive:
 
     def matching(self, names: PathLike | Iterable[PathLike]) -> list[str]:
         """The ids that `remove` would take these names for."""
-        return list(dict.fromkeys(chain(*removal.ids_meant_by(self._shards, _several(names)))))
+        versions = chain(*removal.meant_by(self._shards, _several(names)))
+        return list(dict.fromkeys(version.header.id for version in versions))
 
     def missing(self) -> list[str]:
         """The ids of the documents whose files are gone, from folders that are still in use."""

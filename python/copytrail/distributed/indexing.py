@@ -15,8 +15,8 @@ from copytrail.reading.kinds import RECORDS, extension
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.unpack import Item
 from copytrail.store.shards import Shards
-from copytrail.store.writing import changing
 from copytrail.store.versions import shard_of
+from copytrail.store.writing import changing
 from copytrail.system.notices import collected
 
 if TYPE_CHECKING:

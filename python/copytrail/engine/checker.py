@@ -33,7 +33,7 @@ class Checker:
         if evidence.identical and not document.is_unnamed and not _is_archived(document, evidence):
             self._hint.send(identical_text(document.id, evidence.identical))
         # Several archives can hold one document.
-        matches = {(m.header.id, m.header.digest): m for m in reversed(evidence.matches)}
+        matches = {match.header.key: match for match in reversed(evidence.matches)}
         related = [(match, relation(document, match.header)) for match in matches.values()]
         if evidence.is_chosen:
             related = [(match, how & Relation.SAME_AUTHOR) for match, how in related]

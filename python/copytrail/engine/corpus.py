@@ -57,6 +57,11 @@ class ShardCorpus:
     ) -> tuple[Evidence, _native.Standings]:
         """`whole` describes the archive that this one shard is a part of. The standings are what
         its limit on candidates must be decided from."""
+        exclusion = query.settings.exclusion
+
+        def is_left_out(stored: bytes) -> bool:
+            header = decoded(stored)
+            return exclusion.reason(header.id, header.meta) is not None
 
         def work(snapshots: list[_native.Snapshot]) -> tuple[Evidence, _native.Standings]:
             screen = not query.settings.judges_every_candidate
@@ -67,6 +72,7 @@ class ShardCorpus:
                     [snapshot for snapshot in snapshots if snapshot.analysis == analysis],
                     all_if_small=True,
                     screen=screen,
+                    is_left_out=is_left_out if exclusion.patterns or exclusion.before else None,
                     whole=whole,
                 )
                 for analysis in sorted({snapshot.analysis for snapshot in snapshots})

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import Flag, auto
 
+from copytrail.model.details import STANDARD_INPUT
 from copytrail.model.document import Document
 from copytrail.model.header import Header
 from copytrail.model.meta import authors
@@ -27,12 +28,27 @@ def relation(document: Document, header: Header) -> Relation:
     if header.id == document.id and not document.is_unnamed:
         file_digest = document.origin.file_digest
         has_same_bytes = file_digest is not None and file_digest == header.origin.file_digest
-        if has_same_bytes or header.digest == document.digest:
+        has_same_text = header.digest == document.digest and not _is_anothers_record(
+            document, header
+        )
+        if has_same_bytes or has_same_text:
             return Relation.ITSELF
         found = Relation.EARLIER_VERSION
     if header.meta and authors(document.meta) & authors(header.meta):
         found |= Relation.SAME_AUTHOR
     return found
+
+
+def _is_anothers_record(document: Document, header: Header) -> bool:
+    """A record's id is only its own file's word, and many files number theirs from 1."""
+    ours, theirs = document.origin, header.origin
+    if ours.records is None and theirs.records is None:
+        return False
+    files = {origin.records or origin.path for origin in (ours, theirs)} - {None, STANDARD_INPUT}
+    named = authors(document.meta), authors(header.meta)
+    are_strangers = all(named) and not named[0] & named[1]
+    is_same_file = ours.records == theirs.records != STANDARD_INPUT
+    return not is_same_file and (len(files) > 1 or bool(ours.path or theirs.path) or are_strangers)
 
 
 def with_known_metadata(document: Document, namesakes: Iterable[Header]) -> Document:

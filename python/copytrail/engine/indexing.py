@@ -131,6 +131,7 @@ class Indexing:
         numbers = [version.header.version for version in versions]
         for version in own:
             self._transaction.delete(version)
+            document = replace(document, meta={**version.header.meta, **document.meta})
         if current and self._erases(document, current.header):
             self._transaction.erase(current)
             numbers.remove(current.header.version)
@@ -145,7 +146,7 @@ class Indexing:
         """Whether a new text takes the old one's place. Otherwise the old one stays as a source."""
         origin, holder = document.origin, document.origin.records
         if origin.path is not None:
-            return self._replacing
+            return self._replacing and current.origin.records is None
         if holder is None:
             return origin.file_digest is None or self._replacing
         # Standard input may be another file each time.
@@ -156,12 +157,10 @@ class Indexing:
     def _refresh(self, current: Version, document: Document) -> Fate:
         """It is the same document, but its metadata, its bytes or its reader may be new."""
         old, new = current.header, _header(document, current.header.version)
-        holder = document.origin.records
-        is_visitor = holder and (old.origin.path or old.origin.records not in (None, holder))
-        if is_visitor or document.is_unnamed:
-            # This may be someone else's copy, which must not take over the first one's entry.
-            if old.origin.path or authors(old.meta) != authors(new.meta):
-                return "unchanged"
+        # This may be someone else's copy, which must not take over the first one's entry.
+        if document.is_unnamed and authors(old.meta) != authors(new.meta):
+            return "unchanged"
+        if document.origin.records and old.origin.records:
             new = replace(new, origin=old.origin)
         if document.origin.path is not None:
             new = replace(new, meta={**old.meta, **new.meta})
@@ -173,7 +172,8 @@ class Indexing:
     def _restore(self, document: Document, exported_as: ExportedAs) -> Fate:
         """A backup never displaces what the archive has, and keeps its numbers where it can."""
         headers = self._transaction.headers(document.id)
-        if any(header.digest == document.digest for header in headers):
+        same_text = (header for header in headers if header.digest == document.digest)
+        if any(document.is_unnamed or relation(document, h) is Relation.ITSELF for h in same_text):
             return "unchanged"
         taken = [header.version for header in headers]
         is_earlier = exported_as.earlier or not all(header.earlier for header in headers)

@@ -8,11 +8,13 @@ from copytrail.engine.identity import Relation, relation
 from copytrail.errors import InputError
 from copytrail.model.document import PathLike
 from copytrail.model.header import Header
+from copytrail.store.removal import place_of, versions_from
 from copytrail.store.shards import Shards
 from copytrail.store.transaction import Transaction
-from copytrail.store.writing import changing
 from copytrail.store.versions import Version, encoded
-from copytrail.system.paths import below, resolved, spellings_of
+from copytrail.store.writing import changing
+from copytrail.system.notices import notify
+from copytrail.system.paths import below, resolved
 
 
 def move(shards: Shards, moved: Mapping[PathLike, PathLike], wait: float) -> set[str]:
@@ -28,32 +30,37 @@ def _plan(stored: list[Version], moved: Mapping[PathLike, PathLike]) -> dict[str
     """For each old id, its versions with their new headers."""
     plan: dict[str, list[Version]] = {}
     for old_name, new_name in moved.items():
-        olds, new = [old for old in spellings_of(old_name) if old], str(resolved(new_name))
-        olds = list(filter(os.path.isabs, olds))
+        new = str(resolved(new_name))
         if not os.path.lexists(new):
             raise InputError(f"{new} does not exist, so nothing has moved there")
-        found = False
-        for version in stored:
-            header = version.header
-            place = header.id if header.origin.path else header.origin.records or header.id
-            old = next((old for old in olds if below(place, old) is not None), None)
-            # It may be there already, after an earlier try or a move into a subfolder.
-            is_there = below(place, new) is not None and not (old and below(old, new))
-            found |= is_there or old is not None
-            if old and not is_there:
-                plan.setdefault(header.id, []).append(
-                    replace(version, header=_relocated(header, old, new))
-                )
-        if not found:
-            raise InputError(
-                f"the archive has nothing from {os.fspath(old_name)}; nothing was moved"
-            )
+        there = [version for version in stored if below(place_of(version.header), new) is not None]
+        old, leaving = versions_from(stored, old_name)
+        if below(new, old) is not None:  # into a subfolder, or no move at all
+            staying = {version.header.id for version in there}
+            leaving = [version for version in leaving if version.header.id not in staying]
+            _refuse_clashes([_relocated(version.header, old, new) for version in leaving], there)
+        if not leaving and not there:
+            raise InputError(f"the archive has nothing from {old}; nothing was moved")
+        if not leaving:  # as after an earlier try
+            notify("moved", "has nothing in the archive that is still to be moved", old)
+        for version in leaving:
+            relocated = replace(version, header=_relocated(version.header, old, new))
+            plan.setdefault(version.header.id, []).append(relocated)
     for old_id, versions in plan.items():
         if len({version.header.version for version in versions}) < len(versions):
             raise InputError(f"{old_id} is moved twice; state one move at a time")
         if versions[0].header.id in plan.keys() - {old_id}:
             raise InputError(f"{versions[0].header.id} would be moved onto and away; move it first")
     return plan
+
+
+def _refuse_clashes(arriving: list[Header], there: list[Version]) -> None:
+    """What the subfolder holds under such an id may have moved too, or have arrived by now."""
+    texts = {(version.header.id, version.header.digest) for version in there}
+    ids = {document_id for document_id, _ in texts}
+    for header in arriving:
+        if header.id in ids and not header.earlier and (header.id, header.digest) not in texts:
+            raise InputError(f"{header.id} holds another document; state its own move first")
 
 
 def _relocated(header: Header, old: str, new: str) -> Header:

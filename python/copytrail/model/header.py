@@ -46,6 +46,11 @@ class Header:
         about = document.id, version, earlier, len(document.text), document.digest, document.meta
         return cls(*about, **details_of(document))
 
+    @property
+    def key(self) -> tuple[str, str, str | None]:
+        """Equal for two copies of one version, as two archives or a backup may hold."""
+        return self.id, self.digest, self.origin.records
+
     def document(self, text: str) -> Document:
         return Document(text, self.id, self.meta, **details_of(self))
 

@@ -29,6 +29,7 @@ NoticeCode = Literal[
     "identical-text",
     "waiting",
     "migrating",
+    "moved",
     "erasure-pending",
     "untidy",
     "folder-gone",

@@ -64,27 +64,38 @@ def kind_of(name: str, data: bytes) -> str:
     if claimed in UNREADABLE_WORK:
         raise UnreadableError(unreadable_type(name))
     if data.startswith(b"PK\x03\x04"):
-        return _kind_of_package(data)
+        return kind_of_package(_member_names(data))
+    # A sign-in page that was saved in place of a PDF must not pass for the paper.
+    is_binary = claimed == "zip" or (claimed in _KINDS and not FORMATS[_KINDS[claimed]].is_markup)
+    is_binary = is_binary and claimed not in _LOOSE
     for kind, about in FORMATS.items():
-        if about.start and re.match(about.start, data[:4096], re.IGNORECASE):
+        fits = about.start and re.match(about.start, data[:8192], re.IGNORECASE | re.DOTALL)
+        if fits and not (is_binary and about.is_markup):
             return kind
     if claimed == "pdf" and b"%PDF-" in data[:1024]:
         return "pdf"
-    if not data or claimed in _LOOSE or (claimed != "zip" and claimed not in _KINDS):
-        return "text"
-    if claimed == "zip" or not FORMATS[_KINDS[claimed]].is_markup:
+    if data and is_binary:
         raise UnreadableError(f"is named .{claimed}, but is damaged or holds something else")
-    return _KINDS[claimed]
+    return _KINDS[claimed] if data and claimed in _KINDS and claimed not in _LOOSE else "text"
 
 
 def unreadable_type(name: str) -> str:
     return f"is a .{extension(name)} file, which cannot be read; export it as PDF, DOCX or ZIP"
 
 
-def _kind_of_package(data: bytes) -> str:
-    try:
-        names = set(zipfile.ZipFile(io.BytesIO(data)).namelist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise UnreadableError("is damaged, perhaps cut short") from error
+def kind_of_package(names: set[str]) -> str:
     fitting = (kind for kind, about in FORMATS.items() if names & set(about.members.split()))
     return next(fitting, "zip")
+
+
+def is_beside_parts(member: str) -> bool:
+    """Whether a member of an office file is a document that is no part of it."""
+    kind = _KINDS.get(extension(member), "zip" if extension(member) in ("zip", *RECORDS) else None)
+    return kind not in (None, "html", "image") and not member.startswith(("word/", "ppt/"))
+
+
+def _member_names(data: bytes) -> set[str]:
+    try:
+        return set(zipfile.ZipFile(io.BytesIO(data)).namelist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise UnreadableError("is damaged, perhaps cut short") from error

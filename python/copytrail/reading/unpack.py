@@ -3,6 +3,8 @@
 import gzip
 import io
 import lzma
+import os
+import stat
 import sys
 import zipfile
 import zlib
@@ -17,7 +19,15 @@ from copytrail.model.details import STANDARD_INPUT, Origin
 from copytrail.model.document import Document, digest_of
 from copytrail.model.report import Failure
 from copytrail.reading.formats import PASSWORD, UnreadableError
-from copytrail.reading.kinds import RECORDS, extension, is_hidden, is_own_report, kind_of
+from copytrail.reading.kinds import (
+    RECORDS,
+    extension,
+    is_beside_parts,
+    is_hidden,
+    is_own_report,
+    kind_of,
+    kind_of_package,
+)
 from copytrail.reading.records import looks_like_export, looks_like_record, read_records
 from copytrail.reading.walk import pass_over_hidden, refusal
 from copytrail.reading.zip_names import member_paths
@@ -53,7 +63,10 @@ Item = Unparsed | Document | Failure
 def unpack_file(file: Path, walked: bool) -> Iterator[Item]:
     try:
         with file.open("rb") as stream:
-            if not (walked and _passes_over(str(file), stream.peek(4096))):
+            if stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode):
+                # The shell gives every pipe the same name, which must not make them one document.
+                yield from _unpack_unnamed(str(file), stream)
+            elif not (walked and _passes_over(str(file), stream.peek(4096))):
                 yield from _Unpacker(str(file), is_named=not walked).unpack(str(file), stream, 0)
     except (NotADirectoryError, FileNotFoundError):
         yield from _inside_zip(file)
@@ -93,22 +106,25 @@ def _leave_export(name: str) -> None:
 
 
 def unpack_standard_input() -> Iterator[Item]:
-    stream: IO[bytes] = sys.stdin.buffer
+    return _unpack_unnamed("standard input", sys.stdin.buffer)
+
+
+def _unpack_unnamed(name: str, stream: IO[bytes]) -> Iterator[Item]:
     if isinstance(stream, io.BufferedReader) and stream.peek(2).startswith(b"\x1f\x8b"):
         stream = gzip.GzipFile(fileobj=stream)  # type: ignore[assignment]
     try:
         first = stream.readline(MAX_FILE_BYTES + 1)
         if looks_like_record(first):
-            records = read_records("standard input", stream, STANDARD_INPUT, first)
+            records = read_records(name, stream, STANDARD_INPUT, first)
             yield from (record for _, record in records)
             return
-        data = first + read_limited("standard input", stream)
+        data = first + read_limited(name, stream)
         # Named by content, or one day's input would replace another's in an archive.
         yield from unpack_stream(f"stdin-{digest_of(data)[:12]}", io.BytesIO(data))
     except ReadError as error:
         yield Failure(error.document, error.cause)
     except (OSError, *_DAMAGE) as error:
-        yield Failure("standard input", f"is damaged or cut short ({error})")
+        yield Failure(name, f"is damaged or cut short ({error})")
 
 
 class _Unpacker:
@@ -140,7 +156,7 @@ class _Unpacker:
 
     def _file(self, name: str, data: bytes, depth: int) -> Iterator[Item]:
         kind = kind_of(name, data)
-        if kind == "zip":
+        if kind == "zip" or (extension(name) == "zip" and data.startswith(b"PK")):
             yield from self._zip(name, io.BytesIO(data), depth)
         elif kind == "text" and looks_like_export(data):
             if self._is_named and not depth:
@@ -173,6 +189,15 @@ class _Unpacker:
         members = [m for m in members if m.file_size or not m.orig_filename.endswith(("/", "\\"))]
         if not members:
             raise UnreadableError("holds no documents")
+        stream.seek(archive.start_dir)
+        if stream.read().count(b"PK\1\2") > len(archive.infolist()):
+            yield Failure(name, "has a damaged list of members, and some of them cannot be reached")
+        if (kind := kind_of_package(set(archive.namelist()))) != "zip":
+            # An office file that was renamed, perhaps with other documents packed beside its parts.
+            stream.seek(0)
+            data = read_limited(name, stream)
+            yield Unparsed(name, kind, data, Origin(self._path, digest_of(data)))
+            members = [member for member in members if is_beside_parts(member.filename)]
         for member, parts in zip(members, member_paths(members), strict=True):
             inner = self._unused(name, "/".join(parts) or "(no name)")
             if self._is_wanted(inner):

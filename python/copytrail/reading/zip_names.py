@@ -11,6 +11,8 @@ _UNICODE_PATH = 0x7075
 # macOS writes UTF-8 without saying so, and Windows its own language's code page.
 _CODE_PAGES = ["utf-8", "cp932", "cp949", "gb18030", "big5hkscs", "cp874", "cp1258", "cp720"]
 _CODE_PAGES += ["cp437", "cp737", "cp775", "cp850", "cp852", "cp857", "cp862", "cp866"]
+# A short name can be decoded wrongly, and what is left of its last letter must not hide it.
+_SEPARATOR = r"/|(?<![^\0-\x7f])\\|\\(?![.~]|$)"
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]*(?:[\x80-\xff]+[\x40-\x7e]*)+")
 
 
@@ -20,7 +22,7 @@ def member_paths(members: Sequence[zipfile.ZipInfo]) -> list[list[str]]:
     names = list(map(_stated_name, members))
     encoding = _code_page(b" ".join(name for name in names if isinstance(name, bytes)))
     texts = (n.decode(encoding, "replace") if isinstance(n, bytes) else n for n in names)
-    parts = (re.split(r"[/\\]", text.replace("\0", "\ufffd")) for text in texts)
+    parts = (re.split(_SEPARATOR, text.replace("\0", "\ufffd")) for text in texts)
     return [[part for part in path if part not in ("", ".", "..")] for path in parts]
 
 
@@ -42,5 +44,7 @@ def _code_page(names: bytes) -> str:
     import chardet
 
     words = b" ".join(_FOREIGN_WORD.findall(names))
-    found = chardet.detect(words, include_encodings=_CODE_PAGES, compat_names=False)
+    found = chardet.detect(
+        words, include_encodings=_CODE_PAGES, no_match_encoding="cp437", compat_names=False
+    )
     return found["encoding"] or "cp437"

@@ -10,10 +10,11 @@ from pathlib import Path
 from copytrail import _native
 from copytrail.errors import ArchiveError, InputError
 from copytrail.model.document import PathLike
+from copytrail.model.header import Header
 from copytrail.store.shards import Shards
 from copytrail.store.transaction import Transaction
-from copytrail.store.writing import changing
 from copytrail.store.versions import Version, id_tag
+from copytrail.store.writing import changing
 from copytrail.system.notices import notify
 from copytrail.system.paths import below, spellings_of
 
@@ -25,17 +26,24 @@ def named_versions(shards: Shards, name: PathLike) -> list[Version]:
     return next(filter(None, map(shards.versions_of, spellings_of(name)[1:])), [])
 
 
-def ids_meant_by(shards: Shards, names: Sequence[PathLike]) -> list[list[str]]:
-    """For each name: the document that it is, or else those in the folder or ZIP that it is."""
-    every_id = cache(lambda: sorted({version.header.id for version in shards.versions()}))
+def place_of(header: Header) -> str:
+    """Where it is on disk. A record's own id does not say."""
+    return header.origin.records or header.id
 
-    def meant_by(name: PathLike) -> list[str]:
-        if versions := named_versions(shards, name):
-            return [versions[0].header.id]
-        folders = list(filter(os.path.isabs, spellings_of(name)))
-        return [i for i in every_id() if i and any(below(i, folder) for folder in folders)]
 
-    return list(map(meant_by, names))
+def versions_from(stored: list[Version], name: PathLike) -> tuple[str, list[Version]]:
+    """What came from a file, or from below a folder, and how the archive spells that place."""
+    places = list(filter(os.path.isabs, spellings_of(name)))
+    for place in places:
+        if found := [v for v in stored if below(place_of(v.header), place) is not None]:
+            return place, found
+    return places[-1] if places else os.fspath(name), []
+
+
+def meant_by(shards: Shards, names: Sequence[PathLike]) -> list[list[Version]]:
+    """For each name: the document that it is, or else what came from that file or folder."""
+    stored = cache(shards.versions)
+    return [named_versions(shards, name) or versions_from(stored(), name)[1] for name in names]
 
 
 def missing(shards: Shards) -> list[str]:
@@ -73,6 +81,8 @@ def _topmost_vacant(folder: Path) -> Path | None:
 
 
 def remove(shards: Shards, names: Sequence[PathLike], wait: float) -> int:
+    if any(shard.store.needs_migration() for shard in shards.all):
+        _require_known(shards, names)  # a slip must not cost a migration
     with changing(shards, wait) as transaction:
         removed = _erase(transaction, names)
         if transaction.finish() and shards.folder:
@@ -81,22 +91,31 @@ def remove(shards: Shards, names: Sequence[PathLike], wait: float) -> int:
     return removed
 
 
-def _erase(transaction: Transaction, names: Sequence[PathLike]) -> int:
+def _mark(name: PathLike) -> bytes:
+    return id_tag(spellings_of(name)[-1]).hex().encode()
+
+
+def _unfinished(shards: Shards) -> set[bytes]:
     """The journal holds hashes of the names until the end, so that a second try accepts them."""
-    shards = transaction.shards
-    unfinished = set(_native.read_journal(shards.folder).split() if shards.folder else ())
-    marks = [id_tag(spellings_of(name)[-1]).hex().encode() for name in names]
-    meant = ids_meant_by(shards, names)
-    for name, mark, ids in zip(names, marks, meant, strict=True):
-        if not ids and mark not in unfinished:
+    return set(_native.read_journal(shards.folder).split() if shards.folder else ())
+
+
+def _require_known(shards: Shards, names: Sequence[PathLike]) -> list[Version]:
+    meant, unfinished = meant_by(shards, names), _unfinished(shards)
+    for name, versions in zip(names, meant, strict=True):
+        if not versions and _mark(name) not in unfinished:
             raise InputError(f"{os.fspath(name)} is not in the archive; nothing was removed")
-    if shards.folder and marks:
-        _native.write_journal(shards.folder, b"\n".join(sorted(unfinished.union(marks))))
-    doomed = {document_id for ids in meant for document_id in ids}
-    for document_id in doomed:
-        for version in transaction.versions(document_id):
-            transaction.erase(version)
+    return [version for versions in meant for version in versions]
+
+
+def _erase(transaction: Transaction, names: Sequence[PathLike]) -> int:
+    shards = transaction.shards
+    doomed, unfinished = _require_known(shards, names), _unfinished(shards)
+    if shards.folder and names:
+        _native.write_journal(shards.folder, b"\n".join(unfinished.union(map(_mark, names))))
+    for version in doomed:
+        transaction.erase(version)
     if unfinished:
         for shard in range(len(shards.all)):
             transaction.purge(shard)
-    return len(doomed)
+    return len({version.header.id for version in doomed})

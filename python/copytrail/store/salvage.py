@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from copytrail import _native
 from copytrail.model.header import Header
 from copytrail.model.notice import Notice
 from copytrail.store.messages import named
 from copytrail.store.shards import Shards
-from copytrail.store.versions import Version, decoded, in_order, shard_of
+from copytrail.store.versions import Version, decoded, in_order, rank_of, shard_of
 
 MOST_SHARDS = 1024
 
@@ -40,9 +41,9 @@ def salvaged(shards: Shards) -> Salvaged:
         found = [shard.store.salvage() for shard in shards.all]
     by_shard = [_consistent(in_order(part.documents)) for part in found]
     count = _number_of_shards(by_shard, shards)
-    kept = {(v.header.id, v.header.digest) for versions in by_shard for v in versions}
+    kept = {v.header.key for versions in by_shard for v in versions}
     headers = [_header(data) for part in found for data in part.lost]
-    lost = {(h.id, h.digest): h for h in headers if h and (h.id, h.digest) not in kept}
+    lost = {h.key: h for h in headers if h and h.key not in kept}
     return Salvaged(
         by_shard=(by_shard + [[]] * count)[:count],
         lost=sorted(lost.values(), key=lambda header: (header.id, header.version)),
@@ -53,10 +54,10 @@ def salvaged(shards: Shards) -> Salvaged:
     )
 
 
-def _header(data: bytes) -> Header | None:
+def _header(lost: _native.Lost) -> Header | None:
     with suppress(AttributeError, KeyError, TypeError, ValueError):
-        header = decoded(data)
-        if isinstance(header.id, str) and isinstance(header.version, int):
+        header = decoded(lost.header)
+        if isinstance(header.version, int) and lost.fits(rank_of(header)):
             return header
     return None
 
@@ -65,7 +66,7 @@ def _consistent(versions: list[Version]) -> list[Version]:
     """Where deletions were lost, an id can have a text twice, or two current ones."""
     result = []
     for _, same_id in groupby(versions, lambda version: version.header.id):
-        distinct = {version.header.digest: version for version in same_id}.values()
+        distinct = {version.header.key: version for version in same_id}.values()
         *earlier, last = sorted(distinct, key=lambda v: (not v.header.earlier, v.header.version))
         result += [replace(v, header=replace(v.header, earlier=True)) for v in earlier] + [last]
     return result

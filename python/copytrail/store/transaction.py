@@ -2,8 +2,6 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
 
 from copytrail import _native
 from copytrail.errors import ArchiveError, InternalError

@@ -46,14 +46,18 @@ def decoded(data: bytes) -> Header:
     return Header(*about, fields["digest"], fields["meta"], **unflattened(fields))
 
 
+def rank_of(header: Header) -> int:
+    """Breaks ties by what a document is, and never by where it is stored."""
+    return int.from_bytes(id_tag(header.id)[1:9]) ^ int.from_bytes(text_tag(header.digest)[1:9])
+
+
 def new_document(header: Header, text: str) -> _native.NewDocument:
-    by_id, by_text = id_tag(header.id), text_tag(header.digest)
-    return _native.NewDocument(
-        text=text,
-        header=encoded(header),
-        tags=[by_id, by_text, EARLIER_TAG if header.earlier else CURRENT_TAG],
-        rank=int.from_bytes(by_id[1:9]) ^ int.from_bytes(by_text[1:9]),
-    )
+    tags = [
+        id_tag(header.id),
+        text_tag(header.digest),
+        EARLIER_TAG if header.earlier else CURRENT_TAG,
+    ]
+    return _native.NewDocument(text=text, header=encoded(header), tags=tags, rank=rank_of(header))
 
 
 def storable(meta: Mapping[str, Any], document_id: str) -> dict[str, Any]:

@@ -59,11 +59,12 @@ def _folded(name: str) -> str:
 
 
 def spellings_of(name: PathLike) -> list[str]:
-    """The ids that a name can stand for: itself, or else the path that it is."""
+    """The ids that a name can stand for, best first: itself, or else the path that it is."""
     text = os.fspath(name)
     try:
-        real = os.path.realpath(text) if text else text
-        return list(dict.fromkeys([text, real, _as_spelled(real)]))
+        # A link may have been left where the file once was.
+        paths = [os.path.abspath(text), os.path.realpath(text)] if text else [text]  # noqa: PTH100
+        return list(dict.fromkeys([text, *paths, _as_spelled(paths[-1])]))
     except ValueError:  # not every id can be a path
         return [text]
 

@@ -53,6 +53,7 @@ impl Store {
     fn salvage(&self, py: Python<'_>) -> PyResult<Salvage> {
         let index::Salvage { documents, lost, more_may_be_lost, deletes_are_lost } =
             parallel(py, || self.0.salvage())?;
+        let lost = lost.into_iter().map(Lost).collect();
         Ok(Salvage { documents: wrapped(documents), lost, more_may_be_lost, deletes_are_lost })
     }
 
@@ -68,9 +69,25 @@ impl Store {
 #[pyclass(frozen, get_all, module = "copytrail._native")]
 pub struct Salvage {
     documents: Vec<Stored>,
-    lost: Vec<Vec<u8>>,
+    lost: Vec<Lost>,
     more_may_be_lost: bool,
     deletes_are_lost: bool,
+}
+
+#[pyclass(frozen, module = "copytrail._native")]
+#[derive(Clone)]
+pub struct Lost(index::Lost);
+
+#[pymethods]
+impl Lost {
+    #[getter]
+    fn header(&self) -> &[u8] {
+        &self.0.header
+    }
+
+    fn fits(&self, rank: u64) -> bool {
+        self.0.fits(rank)
+    }
 }
 
 #[pyclass(frozen, module = "copytrail._native")]

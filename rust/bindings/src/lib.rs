@@ -17,7 +17,7 @@ mod _native {
         template_spans,
     };
     #[pymodule_export]
-    use crate::archive::{Salvage, Snapshot, Store, Stored, shard_folders};
+    use crate::archive::{Lost, Salvage, Snapshot, Store, Stored, shard_folders};
     #[pymodule_export]
     use crate::measure::{
         Counts, Family, Language, Sentence, Texts, count_one, families, languages, score_one,

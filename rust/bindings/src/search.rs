@@ -85,7 +85,8 @@ pub fn cutoffs(parts: Vec<Py<Standings>>) -> Standings {
 }
 
 #[pyfunction]
-#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, kept_if_limited=None, whole=None))]
+#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, kept_if_limited=None, is_left_out=None, whole=None))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords")]
 pub fn retrieve(
     py: Python<'_>,
     suspect: &Suspect,
@@ -93,10 +94,18 @@ pub fn retrieve(
     all_if_small: bool,
     screen: bool,
     kept_if_limited: Option<usize>,
+    is_left_out: Option<Py<PyAny>>,
     whole: Option<&Whole>,
 ) -> PyResult<Retrieval> {
     let kept_if_limited = kept_if_limited.unwrap_or(MOST_PER_REGION);
-    let (effort, whole) = (Effort { all_if_small, screen, kept_if_limited }, whole.map(|w| &w.0));
+    let ask = is_left_out.map(|test| {
+        move |header: &[u8]| {
+            Python::attach(|py| test.call1(py, (header,))?.is_truthy(py)).unwrap_or(false)
+        }
+    });
+    let is_left_out = ask.as_ref().map(|ask| ask as _);
+    let (effort, whole) =
+        (Effort { all_if_small, screen, kept_if_limited, is_left_out }, whole.map(|w| &w.0));
     let index::Retrieval { candidates, limited, standings } =
         parallel(py, || index::candidates(&suspect.0, &opened(&snapshots), effort, whole))?;
     let candidates = candidates.into_iter().map(|candidate| Py::new(py, Candidate(candidate)));

@@ -22,8 +22,8 @@ from copytrail.model.document import Document, digest_of
 from copytrail.model.header import Header
 from copytrail.model.report import Report, Source
 from copytrail.store.shards import Shards
-from copytrail.store.writing import changing
 from copytrail.store.versions import decoded
+from copytrail.store.writing import changing
 from copytrail.system.threads import ordered_map
 
 # Where more documents share a passage than a lookup keeps, each is paired with this many of them.

@@ -95,7 +95,7 @@ class Pairing:
     def _archived(self) -> Iterator[_Link]:
         left_out = set()
         for key, headers in self._found.archived.items():
-            for header in {(h.id, h.digest): h for h in reversed(headers)}.values():
+            for header in {h.key: h for h in reversed(headers)}.values():
                 namesake = self._members.get(header.id)
                 how = relation(namesake, header) if namesake else Relation.ANOTHERS
                 if how is Relation.ITSELF:  # it is paired as a member of the set

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use tantivy::DocId;
 
 use super::blocks::BLOCK_WORDS;
-use super::limit::{self, MOST_PER_REGION, Standing};
+use super::limit::{self, IsLeftOut, MOST_PER_REGION, Standing};
 use super::retrieve::{self, Counts, Hit, QueryPrints, REGION_WORDS};
 use super::snapshot::OpenSegment;
 use super::{Snapshot, Stored};
@@ -18,13 +18,14 @@ use crate::text::{Analysed, Analysis};
 const SMALL_ARCHIVE: usize = 256;
 
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct Effort<'a> {
     /// Return every document of an archive so small that aligning them all is quick.
     pub all_if_small: bool,
     /// Drop the documents whose retrieved blocks share no passage with the query.
     pub screen: bool,
     /// How many blocks to keep of a region that has more than the limit.
     pub kept_if_limited: usize,
+    pub is_left_out: IsLeftOut<'a>,
 }
 
 pub struct Candidate {
@@ -103,8 +104,9 @@ pub fn candidates(
     let own_counts = Counts::new(&query, &terms);
     let counts = whole.map_or(&own_counts, |whole| &whole.counts);
     let given_cutoffs = whole.map(|whole| &whole.cutoffs[..]);
-    let scored =
-        terms.par_iter().map(|terms| retrieve::score(&query, counts, terms, MOST_PER_REGION + 1));
+    let scored = terms.par_iter().map(|terms| {
+        retrieve::score(&query, counts, terms, MOST_PER_REGION + 1, effort.is_left_out)
+    });
     let mut hits: Vec<(usize, Hit)> = (scored.collect::<Result<Vec<_>>>()?.into_iter().enumerate())
         .flat_map(|(segment, hits)| hits.into_iter().map(move |hit| (segment, hit)))
         .collect();
@@ -112,8 +114,7 @@ pub fn candidates(
         let same = open.tagged(&query.wording_tag)?.into_iter();
         hits.extend(same.map(|block| (segment, Hit { block, region: 0, gain: f32::MAX })));
     }
-    let (limited, standings) =
-        apply_limit(&mut hits, &segments, effort.kept_if_limited, given_cutoffs)?;
+    let (limited, standings) = apply_limit(&mut hits, &segments, effort, given_cutoffs)?;
     let candidates = follow(suspect, &segments, leads(hits), effort.screen)?;
     Ok(Retrieval { candidates, limited, standings })
 }
@@ -122,7 +123,7 @@ pub fn candidates(
 fn apply_limit(
     hits: &mut Vec<(usize, Hit)>,
     segments: &[Arc<OpenSegment>],
-    kept_if_limited: usize,
+    effort: Effort,
     given: Option<&[Standing]>,
 ) -> Result<(bool, Vec<Standing>)> {
     hits.sort_unstable_by_key(|(_, hit)| hit.region);
@@ -134,16 +135,24 @@ fn apply_limit(
             continue;
         }
         let standing = |&(segment, hit): &(usize, Hit)| {
-            let rank = segments[segment].ranks()?[hit.block as usize];
-            Ok((Standing { region: hit.region, gain: hit.gain, rank }, (segment, hit)))
+            let standing = Standing::of(
+                &segments[segment],
+                hit.block,
+                hit.region,
+                hit.gain,
+                effort.is_left_out,
+            )?;
+            Ok((standing, (segment, hit)))
         };
         let mut ranked = region.iter().map(standing).collect::<Result<Vec<_>>>()?;
         if ranked.len() > MOST_PER_REGION {
             ranked.select_nth_unstable_by(MOST_PER_REGION, |x, y| x.0.order(&y.0));
             ranked.truncate(MOST_PER_REGION + 1);
         }
-        let own =
-            limit::cutoffs(ranked.iter().map(|(standing, _)| *standing).collect(), kept_if_limited);
+        let own = limit::cutoffs(
+            ranked.iter().map(|(standing, _)| *standing).collect(),
+            effort.kept_if_limited,
+        );
         limited |= !own.is_empty();
         let cutoffs = given.filter(|given| !given.is_empty()).unwrap_or(&own);
         kept.extend(

@@ -9,6 +9,7 @@ use tantivy::directory::TerminatingWrite;
 use tantivy::index::SegmentId;
 
 use super::record::{Key, Record, seal, take, unsealed};
+use super::salvage::Lost;
 use super::stored::Records;
 use crate::storage::Medium;
 use crate::{Error, Result};
@@ -24,7 +25,7 @@ pub fn name(segment: SegmentId) -> String {
 pub struct Listed {
     pub key: Key,
     pub blocks: u32,
-    pub header: Vec<u8>,
+    pub lost: Lost,
 }
 
 #[derive(Default)]
@@ -96,7 +97,8 @@ pub fn documents(medium: &Medium, segment: SegmentId) -> Result<Option<Vec<Liste
         while let Some(key) = take(&mut bytes) {
             let mut number = || take(&mut bytes).map(u32::from_le_bytes);
             let (blocks, length) = (number()?, number()?);
-            listed.push(Listed { key, blocks, header: bytes.split_off(..length as usize)?.into() });
+            let header = bytes.split_off(..length as usize)?.into();
+            listed.push(Listed { key, blocks, lost: Lost { header, rank: None } });
         }
         Some(listed)
     })

@@ -3,6 +3,12 @@
 
 use std::cmp::Ordering;
 
+use tantivy::DocId;
+
+use super::Stored;
+use super::snapshot::OpenSegment;
+use crate::Result;
+
 pub const MOST_PER_REGION: usize = 1000;
 
 /// A hit's claim to a place in its region. Ties go by `rank`, which comes from the document's
@@ -14,7 +20,29 @@ pub struct Standing {
     pub rank: u64,
 }
 
+/// Whether the caller will leave out the document with this header.
+pub type IsLeftOut<'a> = Option<&'a (dyn Fn(&[u8]) -> bool + Sync)>;
+
 impl Standing {
+    /// A source that will be left out must not take the place of one that counts.
+    pub(super) fn of(
+        segment: &OpenSegment,
+        block: DocId,
+        region: u32,
+        gain: f32,
+        is_left_out: IsLeftOut,
+    ) -> Result<Self> {
+        let mut standing = Self { region, gain, rank: segment.ranks()?[block as usize] };
+        if let Some(is_left_out) = is_left_out {
+            let first =
+                block.wrapping_sub(segment.records.read(block, |record| Some(record.ordinal))?);
+            if is_left_out(&Stored::at(&segment.records, first)?.header) {
+                standing.gain = -gain.recip();
+            }
+        }
+        Ok(standing)
+    }
+
     /// By region, and best first.
     pub fn order(&self, other: &Self) -> Ordering {
         let by_gain = other.gain.total_cmp(&self.gain);

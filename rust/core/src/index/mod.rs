@@ -25,9 +25,9 @@ mod writer;
 
 pub use blocks::NewDocument;
 pub use candidates::{Candidate, Effort, Retrieval, Whole, candidates, count};
-pub use limit::{MOST_PER_REGION, Standing, cutoffs};
+pub use limit::{IsLeftOut, MOST_PER_REGION, Standing, cutoffs};
 pub use retrieve::Counts;
-pub use salvage::Salvage;
+pub use salvage::{Lost, Salvage};
 pub use snapshot::Snapshot;
 pub use store::Store;
 pub use stored::Stored;

@@ -9,7 +9,7 @@ use tantivy::DocId;
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 
 use super::fingerprints::{Fingerprint, fingerprints, wording_tag};
-use super::limit::Standing;
+use super::limit::{IsLeftOut, Standing};
 use super::snapshot::OpenSegment;
 use crate::align::Suspect;
 use crate::text::{Analysis, words_under};
@@ -174,7 +174,13 @@ fn is_mass_copied(query: &QueryPrints, counts: &Counts, index: usize) -> bool {
 }
 
 /// The hits in one segment. Of each region it gives at most the best `most`.
-pub fn score(query: &QueryPrints, counts: &Counts, found: &Terms, most: usize) -> Result<Vec<Hit>> {
+pub fn score(
+    query: &QueryPrints,
+    counts: &Counts,
+    found: &Terms,
+    most: usize,
+    is_left_out: IsLeftOut,
+) -> Result<Vec<Hit>> {
     let full = (counts.blocks as f32 + UNSEEN_BLOCKS).ln();
     let needed = full * needed_share(query.prints.len(), counts.blocks);
     let mut last_use = vec![None; query.values.len()];
@@ -227,13 +233,13 @@ pub fn score(query: &QueryPrints, counts: &Counts, found: &Terms, most: usize) -
         }
         let region = region_of(&prints[0]);
         if gaining.len() > most {
-            let ranks = segment.ranks()?;
-            let standing = |&block: &DocId| Standing {
-                region,
-                gain: running[block as usize].gained,
-                rank: ranks[block as usize],
+            let standing = |&block: &DocId| {
+                let gain = running[block as usize].gained;
+                Ok((Standing::of(segment, block, region, gain, is_left_out)?, block))
             };
-            gaining.select_nth_unstable_by(most, |x, y| standing(x).order(&standing(y)));
+            let mut ranked = gaining.iter().map(standing).collect::<Result<Vec<_>>>()?;
+            ranked.select_nth_unstable_by(most, |x, y| x.0.order(&y.0));
+            gaining = ranked.into_iter().map(|(_, block)| block).collect();
         }
         for (place, block) in gaining.drain(..).enumerate() {
             let gain = std::mem::take(&mut running[block as usize].gained);
@@ -298,7 +304,8 @@ mod tests {
         }
         let query = QueryPrints::new(&suspect, Analysis::Current);
         let terms = look_up(&query, &snapshot.segments).unwrap();
-        let hits = score(&query, &Counts::new(&query, &terms), &terms[0], usize::MAX).unwrap();
+        let hits =
+            score(&query, &Counts::new(&query, &terms), &terms[0], usize::MAX, None).unwrap();
         assert!(expected.iter().any(|&(block, _)| block == 5));
         assert_eq!(
             hits.iter().map(|hit| (hit.block, hit.region)).collect::<BTreeSet<_>>(),

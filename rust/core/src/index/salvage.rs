@@ -19,17 +19,32 @@ use super::commit::{Commit, segment_of};
 use super::record::{Key, Record};
 use super::stored::{Records, Stored};
 use crate::storage::Medium;
+use crate::text::hash;
 use crate::{Result, interrupt};
 
 #[derive(Default)]
 pub struct Salvage {
     pub documents: Vec<Stored>,
-    /// The headers of the others. One that was taken from a damaged record may be damaged too.
-    pub lost: Vec<Vec<u8>>,
+    pub lost: Vec<Lost>,
     /// More may be lost, of which not even a header is left.
     pub more_may_be_lost: bool,
     /// A list of deletes is lost, so documents that had been replaced or removed may be back.
     pub deletes_are_lost: bool,
+}
+
+/// A document of which only the header is left.
+#[derive(Clone)]
+pub struct Lost {
+    pub header: Vec<u8>,
+    /// Where the header comes from a damaged record, that record's rank.
+    pub(super) rank: Option<u64>,
+}
+
+impl Lost {
+    /// Whether the header can be trusted, given the rank that follows from it.
+    pub fn fits(&self, rank: u64) -> bool {
+        self.rank.is_none_or(|own| own == hash::step(rank, 0))
+    }
 }
 
 /// A record at some bytes of a store.
@@ -38,7 +53,7 @@ struct Carved {
     key: Key,
     ordinal: u32,
     blocks: u32,
-    header: Vec<u8>,
+    lost: Lost,
     is_sound: bool,
 }
 
@@ -64,7 +79,7 @@ impl Salvage {
         let mut settled = fates.deleted;
         salvage.documents = fates.whole.into_iter().filter(|d| settled.insert(d.key)).collect();
         let lost = fates.hit.into_iter().filter(|listed| settled.insert(listed.key));
-        salvage.lost = lost.map(|listed| listed.header).collect();
+        salvage.lost = lost.map(|listed| listed.lost).collect();
         Ok(salvage)
     }
 
@@ -175,17 +190,24 @@ fn carve(store: &[u8]) -> Vec<Carved> {
             start += 1;
             continue;
         };
-        let Record { key, ordinal, blocks, header, .. } = record;
+        let Record { key, ordinal, blocks, header, rank, .. } = record;
         let bytes = start..start + length;
         let is_sound = Record::decode(&store[bytes.clone()]).is_some();
         // A damaged record's length may be wrong.
         start = if is_sound { bytes.end } else { start + 1 };
-        found.push(Carved { bytes, key, ordinal, blocks, header: header.into(), is_sound });
+        found.push(Carved {
+            bytes,
+            key,
+            ordinal,
+            blocks,
+            lost: Lost { header: header.into(), rank: Some(rank) },
+            is_sound,
+        });
     }
     found
 }
 
 fn first_records(carved: &[Carved]) -> Vec<Listed> {
     let firsts = carved.iter().filter(|record| record.ordinal == 0);
-    firsts.map(|r| Listed { key: r.key, blocks: r.blocks, header: r.header.clone() }).collect()
+    firsts.map(|r| Listed { key: r.key, blocks: r.blocks, lost: r.lost.clone() }).collect()
 }

@@ -3,14 +3,17 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 use tantivy::directory::{FileHandle, MmapDirectory, OwnedBytes};
 use tantivy::{Directory, HasLen};
 
 /// A process may hold only so many mappings and open files. Smaller files are read whole.
 const SMALL_BYTES: u64 = 32 << 10;
+/// Further files that are not mapped are opened for each read. A clone of `HOLDERS` counts each.
+const MOST_KEPT_OPEN: usize = 128;
+static HOLDERS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 pub fn open(folder: &Path, name: &str) -> io::Result<Arc<dyn FileHandle>> {
     let mut file = File::open(folder.join(name))?;
@@ -22,7 +25,9 @@ pub fn open(folder: &Path, name: &str) -> io::Result<Arc<dyn FileHandle>> {
     }
     // When another host deletes a file, touching its mapping kills the process. A read only fails.
     if is_remote(&file) || std::env::var_os("COPYTRAIL_NO_MMAP").is_some() {
-        return Ok(Arc::new(Unmapped { file, length: length as usize }));
+        let holder = Arc::clone(&HOLDERS);
+        let kept = (Arc::strong_count(&holder) <= MOST_KEPT_OPEN).then_some((file, holder));
+        return Ok(Arc::new(Unmapped { kept, path: folder.join(name), length: length as usize }));
     }
     let folder = MmapDirectory::open(folder).map_err(io::Error::other)?;
     folder.get_file_handle(Path::new(name)).map_err(io::Error::other)
@@ -61,7 +66,8 @@ fn is_remote(_: &File) -> bool {
 
 #[derive(Debug)]
 struct Unmapped {
-    file: File,
+    kept: Option<(File, Arc<()>)>,
+    path: PathBuf,
     length: usize,
 }
 
@@ -74,7 +80,10 @@ impl HasLen for Unmapped {
 impl FileHandle for Unmapped {
     fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
         let mut bytes = vec![0; range.len()];
-        read_at(&self.file, &mut bytes, range.start as u64)?;
+        match &self.kept {
+            Some((file, _)) => read_at(file, &mut bytes, range.start as u64)?,
+            None => read_at(&File::open(&self.path)?, &mut bytes, range.start as u64)?,
+        }
         Ok(OwnedBytes::new(bytes))
     }
 }
