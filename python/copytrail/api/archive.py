@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TextIO, Unpack
 
 from copytrail import _native
 from copytrail.api.running import check_each, check_one
-from copytrail.engine.indexing import AddResult, Indexing
+from copytrail.engine.indexing import AddResult, Indexing, Job
 from copytrail.engine.moves import move
 from copytrail.engine.options import Options
 from copytrail.engine.settings import Settings
@@ -22,6 +22,7 @@ from copytrail.model.report import Failure, Report
 from copytrail.model.result import Result
 from copytrail.reading import unpack_all
 from copytrail.reading.metadata import Metadata, MetadataTable
+from copytrail.reading.ocr_options import Languages, Ocr, OcrMode
 from copytrail.reading.records import export_line
 from copytrail.store import removal, upkeep
 from copytrail.store.messages import named
@@ -116,6 +117,8 @@ class Archive:
         replace: bool = False,
         moved: Mapping[PathLike, PathLike] | None = None,
         metadata: Metadata | None = None,
+        ocr: OcrMode = "auto",
+        ocr_language: Languages = (),
         wait: float = WAIT_SECONDS,
         progress: Progress = None,
         client: "Client | None" = None,
@@ -127,18 +130,17 @@ class Archive:
         `metadata` is a CSV file with a `file` column, or a mapping by path or id.
         `moved` gives the new places of files and folders, and is applied first.
         """
-        table = MetadataTable(metadata)
+        table, reading = MetadataTable(metadata), Ocr.of(ocr, ocr_language)
         new_ids = move(self._shards, moved, wait) if moved else set()
+        job = Job(table, reading, replace, new_ids)
         try:
             if client is None:
                 with changing(self._shards, wait) as transaction:
-                    indexing = Indexing(transaction, replace, table, new_ids)
-                    result = indexing.run(unpack_all(documents), progress)
+                    result = Indexing(transaction, job).run(unpack_all(documents), progress)
             else:
-                from copytrail.distributed.indexing import Job, add_on_cluster
+                from copytrail.distributed.indexing import add_on_cluster
 
-                job = Job(replace, table, new_ids, wait)
-                result = add_on_cluster(client, self._shards, documents, job, progress)
+                result = add_on_cluster(client, self._shards, documents, job, wait, progress)
         except CopytrailError:
             if new_ids:
                 notify("moved", "the move is committed, though the indexing after it failed")

@@ -8,7 +8,7 @@ from copytrail.api.archive import Archive
 from copytrail.api.running import check_each, check_one, require_documents
 from copytrail.engine.checker import Checker
 from copytrail.engine.corpus import ChosenDocuments
-from copytrail.engine.indexing import Indexing
+from copytrail.engine.indexing import Indexing, Job
 from copytrail.engine.options import Options
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
@@ -32,8 +32,9 @@ Against: TypeAlias = Archive | Input | Iterable[Archive | Input]
 
 def compare(suspect: Input, source: Input, **options: Unpack[Options]) -> Report:
     """Aligns two documents. The report always lists the one source."""
-    settings, ours = Settings(options), as_document(suspect)
-    other = settings.metadata.apply(as_document(source))
+    settings = Settings(options)
+    ours = as_document(suspect, settings.ocr)
+    other = settings.metadata.apply(as_document(source, settings.ocr))
     report = Checker(ChosenDocuments([other]), settings).check(ours)
     settings.metadata.warn_unused()
     return report
@@ -121,5 +122,7 @@ def _open(
     if loose:
         archives.append(Shards.in_memory())
         with changing(archives[-1], 0) as transaction:
-            Indexing(transaction, False, settings.metadata).run(unpack_all(loose), progress)
+            Indexing(transaction, Job(settings.metadata, settings.ocr)).run(
+                unpack_all(loose), progress
+            )
     return Shards.joined(archives)

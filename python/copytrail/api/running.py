@@ -9,7 +9,7 @@ from copytrail.engine.settings import Settings
 from copytrail.errors import InputError
 from copytrail.model.document import Input, Inputs
 from copytrail.model.report import Failure, Report
-from copytrail.reading import as_document, read_many
+from copytrail.reading import as_document, parse_all, unpack_all
 from copytrail.store.shards import Shards
 
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ def require_documents(shards: Shards) -> Shards:
 
 
 def check_one(document: Input, shards: Shards, settings: Settings) -> Report:
-    report = Checker(ShardCorpus(require_documents(shards)), settings).check(as_document(document))
+    report = Checker(ShardCorpus(require_documents(shards)), settings).check(
+        as_document(document, settings.ocr)
+    )
     settings.metadata.warn_unused()
     return report
 
@@ -34,7 +36,9 @@ def check_each(
 ) -> Iterator[Report | Failure]:
     def reports() -> Iterator[Report | Failure]:
         if client is None:
-            yield from Checker(ShardCorpus(shards), settings).check_many(read_many(inputs))
+            yield from Checker(ShardCorpus(shards), settings).check_many(
+                parse_all(unpack_all(inputs), settings.ocr)
+            )
         else:
             from copytrail.distributed.checking import check_on_cluster  # it loads NumPy
 

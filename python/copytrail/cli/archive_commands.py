@@ -2,16 +2,16 @@
 
 import os
 from dataclasses import fields
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from copytrail import Archive, ArchiveInfo, InputError, ReadError
+from copytrail.cli.groups import engine_options, with_options
 from copytrail.cli.options import (
     ArchiveFolder,
     Format,
     FormatOption,
-    MetadataFile,
     Paths,
     Scheduler,
     Threads,
@@ -34,13 +34,14 @@ Moved = Annotated[
 ]
 
 
+@with_options(reading=engine_options(only=("metadata", "ocr", "ocr_language")))
 def index(
     *,
     paths: Paths = [],  # noqa: B006 (typer only reads it)
     archive: ArchiveFolder,
     replace: Replace = False,
     moved: Moved = None,
-    metadata: MetadataFile = None,
+    reading: dict[str, Any],
     shards: Annotated[
         int | None, typer.Option(metavar="N", help="Split a new archive, for a cluster.")
     ] = None,
@@ -68,10 +69,10 @@ def index(
             paths,
             replace=replace,
             moved={moved[0]: moved[1]} if moved else None,
-            metadata=metadata,
             wait=wait,
             client=client,
             progress=run.progress("Indexing"),
+            **reading,
         )
         run.clear()
         counts = {

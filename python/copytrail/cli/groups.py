@@ -1,7 +1,7 @@
 """Lets commands share a whole group of options."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import wraps
 from typing import Annotated, Any, cast
@@ -11,7 +11,12 @@ import typer
 from copytrail.cli.options import Anonymise, FailAbove, Format, FormatOption, Full, HtmlFile
 from copytrail.engine.options import Options, declared
 
-_PANELS = {"everyday": None, "counting": "What counts", "scores": "Exact scores"}
+_PANELS = {
+    "everyday": None,
+    "counting": "What counts",
+    "reading": "Reading files",
+    "scores": "Exact scores",
+}
 
 Command = Callable[..., None]
 
@@ -79,8 +84,8 @@ def annotation_of(name: str) -> Any:
     ]
 
 
-def engine_options(without: str = "") -> Callable[..., Options]:
-    """A group with a parameter for each of the engine's options."""
+def engine_options(without: str = "", only: Collection[str] = ()) -> Callable[..., Options]:
+    """A group with a parameter for each of the engine's options, or for some."""
 
     def group(**given: Any) -> Options:
         return cast("Options", {name: value for name, value in given.items() if value is not None})
@@ -93,7 +98,7 @@ def engine_options(without: str = "") -> Callable[..., Options]:
             annotation=annotation_of(name),
         )
         for name, option in declared().items()
-        if name != without
+        if name != without and (name in only or not only)
     ]
     group.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return group

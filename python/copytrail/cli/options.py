@@ -67,9 +67,6 @@ Full = Annotated[
     bool, typer.Option("--full", help="In the text view, show every source and passage whole.")
 ]
 Language = Annotated[str, typer.Option(metavar="NAME", help=declared()["language"].help)]
-MetadataFile = Annotated[
-    str | None, typer.Option("--metadata", metavar="CSV", help=declared()["metadata"].help)
-]
 HtmlFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="Also write a page that opens offline.")
 ]

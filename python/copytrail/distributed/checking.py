@@ -137,7 +137,9 @@ def check_on_cluster(
 
 def _read(batch: _Batch, settings: Settings) -> _Read:
     with collected() as notices:
-        documents = list(parse_all(item for listed in batch.items for item in unpack(listed)))
+        documents = list(
+            parse_all((item for listed in batch.items for item in unpack(listed)), settings.ocr)
+        )
     return _Read(settings, documents, batch.cutoffs, notices)
 
 

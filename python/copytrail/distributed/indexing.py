@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copytrail.distributed.client import Relay, cluster_errors, opened_shard, placements, result_of
-from copytrail.engine.indexing import AddResult, GivenIds, Indexing
+from copytrail.engine.indexing import AddResult, GivenIds, Indexing, Job
 from copytrail.model.document import Document, Inputs
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
@@ -28,16 +28,6 @@ _ROUND_ITEMS = 1_000_000
 
 
 @dataclass
-class Job:
-    """What every shard's task needs to know."""
-
-    replace: bool
-    metadata: MetadataTable
-    moved: set[str]
-    wait: float
-
-
-@dataclass
 class _Outcome:
     result: AddResult
     ids: list[str]
@@ -52,6 +42,7 @@ def add_on_cluster(
     shards: Shards,
     inputs: Inputs,
     job: Job,
+    wait: float,
     progress: Callable[[str], None] | None,
 ) -> AddResult:
     total, count, relay = AddResult(), len(shards.all), Relay()
@@ -60,7 +51,7 @@ def add_on_cluster(
         for work in _rounds(inputs, count):
             while any(work):
                 tasks = [
-                    client.submit(_add, shards.name, n, _Parcel(items), job, **places[n])
+                    client.submit(_add, shards.name, n, _Parcel(items), job, wait, **places[n])
                     for n, items in enumerate(work)
                     if items
                 ]
@@ -118,7 +109,7 @@ def _rounds(inputs: Inputs, shards: int) -> Iterator[list[list[Listed]]]:
     yield work
 
 
-def _add(folder: str, number: int, parcel: _Parcel, job: Job) -> _Outcome:
+def _add(folder: str, number: int, parcel: _Parcel, job: Job, wait: float) -> _Outcome:
     shards, ids, containers = Shards.open(Path(folder)), list[str](), dict[File, None]()
     shards.all = [opened_shard(str(shard.folder)).all[0] for shard in shards.all]
 
@@ -133,7 +124,7 @@ def _add(folder: str, number: int, parcel: _Parcel, job: Job) -> _Outcome:
                 elif isinstance(listed, File) and is_ours(listed) and not _is_container(listed):
                     containers[listed] = None
 
-    with collected() as notices, changing(shards, job.wait, number) as transaction:
-        indexing = Indexing(transaction, job.replace, job.metadata, job.moved)
+    with collected() as notices, changing(shards, wait, number) as transaction:
+        indexing = Indexing(transaction, job)
         result = indexing.run(own_items(), ids.append)
     return _Outcome(result, ids, notices, job.metadata, list(containers))

@@ -16,6 +16,7 @@ from copytrail.model.result import Result
 from copytrail.reading import Unchanged, read_changed
 from copytrail.reading.formats import reader_version
 from copytrail.reading.metadata import MetadataTable
+from copytrail.reading.ocr_options import Ocr
 from copytrail.reading.unpack import Item, Unparsed
 from copytrail.store.transaction import Transaction
 from copytrail.store.versions import Version, decoded, encoded, storable, text_tag
@@ -54,20 +55,21 @@ class GivenIds:
         return known is not None
 
 
-class Indexing:
-    """One call of `Archive.add`. `moved` are the ids that it has already counted as moved."""
+@dataclass(frozen=True)
+class Job:
+    """How one call of `Archive.add` is to go."""
 
-    def __init__(
-        self,
-        transaction: Transaction,
-        replacing: bool,
-        metadata: MetadataTable,
-        moved: Collection[str] = (),
-    ) -> None:
+    metadata: MetadataTable
+    ocr: Ocr
+    replace: bool = False
+    moved: Collection[str] = ()
+    """The ids that it has already counted as moved."""
+
+
+class Indexing:
+    def __init__(self, transaction: Transaction, job: Job) -> None:
         self._transaction = transaction
-        self._replacing = replacing
-        self._metadata = metadata
-        self._moved = moved
+        self._job = job
         self._given = GivenIds()
         self._hint = Once()
         self._texts_added: set[str] = set()
@@ -76,13 +78,13 @@ class Indexing:
     def run(self, items: Iterable[Item], progress: Callable[[str], None] | None) -> AddResult:
         fates: Counter[str] = Counter()
         failed = []
-        for item in read_changed(items, self._is_known):
+        for item in read_changed(items, self._job.ocr, self._is_known):
             fate = item if isinstance(item, Failure) else self._attempt(item)
             if isinstance(fate, Failure):
                 failed.append(fate)
                 notify_unread(fate)
             elif not isinstance(item, Failure):
-                if fate != "unchanged" or item.id not in self._moved:
+                if fate != "unchanged" or item.id not in self._job.moved:
                     fates[fate] += 1
                 self._transaction.commit_if_due()
                 if progress:
@@ -91,21 +93,30 @@ class Indexing:
         return AddResult(**fates, failed=tuple(failed))
 
     def _is_known(self, file: Unparsed) -> bool:
-        new_meta = self._metadata.of(file.id)
+        new_meta = self._job.metadata.of(file.id)
         return any(
             not header.earlier
             and header.origin.file_digest == file.origin.file_digest
             and header.origin.path == file.origin.path
             and header.origin.reader == reader_version(file.kind)
+            and not self._has_better_ocr(header)
             and header.meta == {**header.meta, **new_meta}
             for header in self._transaction.headers(file.id)
         )
+
+    def _has_better_ocr(self, header: Header) -> bool:
+        """For a file with pictures of text: languages that it was not read with, or named ones."""
+        if not any(notice.code in ("ocr", "needs-ocr") for notice in header.notices):
+            return False
+        ocr, before = self._job.ocr, (header.origin.ocr_languages or "").split("+")
+        now = ocr.label.split("+")
+        return ocr.is_usable and (now != before if ocr.languages else not set(now) <= set(before))
 
     def _attempt(self, item: Document | Unchanged) -> Fate | Failure:
         if isinstance(item, Unchanged):
             return "unchanged"
         notify_partly_read(item)
-        document = self._metadata.apply(item)
+        document = self._job.metadata.apply(item)
         if document.exported_as:
             return self._restore(document, document.exported_as)
         try:
@@ -146,13 +157,13 @@ class Indexing:
         """Whether a new text takes the old one's place. Otherwise the old one stays as a source."""
         origin, holder = document.origin, document.origin.records
         if origin.path is not None:
-            return self._replacing and current.origin.records is None
+            return self._job.replace and current.origin.records is None
         if holder is None:
-            return origin.file_digest is None or self._replacing
+            return origin.file_digest is None or self._job.replace
         # Standard input may be another file each time.
         if holder == current.origin.records != STANDARD_INPUT:
             return True
-        return self._replacing and current.origin.records in (None, holder)
+        return self._job.replace and current.origin.records in (None, holder)
 
     def _refresh(self, current: Version, document: Document) -> Fate:
         """It is the same document, but its metadata, its bytes or its reader may be new."""
@@ -164,9 +175,12 @@ class Indexing:
             new = replace(new, origin=old.origin)
         if document.origin.path is not None:
             new = replace(new, meta={**old.meta, **new.meta})
+        text = document.text
+        if old.layout.ocr and not self._job.ocr.is_usable:  # reading without OCR must lose nothing
+            new, text = replace(old, meta=new.meta), current.stored.text()
         if encoded(new) != encoded(old):
             self._transaction.delete(current)
-            self._transaction.write(new, document.text)
+            self._transaction.write(new, text)
         return "unchanged" if new.meta == old.meta else "changed"
 
     def _restore(self, document: Document, exported_as: ExportedAs) -> Fate:

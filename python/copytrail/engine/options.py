@@ -9,13 +9,14 @@ from copytrail.measures.profile import Profile
 from copytrail.measures.setting import NAMES
 from copytrail.model.document import Inputs, PathLike
 from copytrail.reading.metadata import Metadata
+from copytrail.reading.ocr_options import Languages, OcrMode
 
 
 class Option(NamedTuple):
     default: Any
     """On the command line a `bool` is a switch, and `()` an option that can be repeated."""
     help: str
-    group: Literal["everyday", "counting", "scores"]
+    group: Literal["everyday", "counting", "reading", "scores"]
     metavar: str | None = None
     flag: str | None = None
     """Its name on the command line, where that is not the keyword."""
@@ -57,6 +58,24 @@ class Options(TypedDict, total=False):
             "A table with a file column, and others such as author and date.",
             "counting",
             "CSV",
+        ),
+    ]
+    ocr: Annotated[
+        OcrMode,
+        Option(
+            "auto",
+            "Read scans and pictures, where Tesseract is installed.",
+            "reading",
+            "auto|never",
+        ),
+    ]
+    ocr_language: Annotated[
+        Languages,
+        Option(
+            (),
+            "A language of Tesseract's, such as vie, in place of those that fit.",
+            "reading",
+            "CODE",
         ),
     ]
     measures: Annotated[

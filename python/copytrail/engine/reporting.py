@@ -1,5 +1,6 @@
 """Applies the user's rules to a document's matches, and builds its report."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ _EDITED_SCORE = 0.6
 # A quoted passage can take in a few words that introduce it.
 _QUOTED_SHARE = 0.8
 _SHORTEST_PASSAGE = 12
+_SPACED_LETTERS = re.compile(r"(?:\b[A-Za-z\xc0-\u052f][^\w\n]{1,2}){40}")
 
 
 @dataclass(slots=True)
@@ -89,6 +91,7 @@ def build_report(
         same_author=sum(added for n, added in credits if is_own[n]) / total,
         left_out=tuple(left_out),
         limited=limited,
+        ocr=query.document.layout.ocr,
         notices=(*query.document.notices, *notices, *_cautions(query, sources, total)),
         text=query.document.text,
         settings=query.settings.described,
@@ -172,6 +175,12 @@ def _cautions(query: Query, sources: Sequence[Source], words: int) -> Iterator[N
     if words < _SHORTEST_PASSAGE and not any(source.passages for source in sources):
         yield Notice(
             "too-short", "The document is too short for a reused passage to be recognised."
+        )
+    if 3 * query.suspect.words > len(query.document.text) and _SPACED_LETTERS.search(
+        query.document.text
+    ):
+        yield Notice(
+            "spaced-letters", "Its letters are typed apart, so its words can't be matched."
         )
     dates = (source.meta.get("date") for source in sources)
     if query.settings.exclusion.before and any(date and not parse_date(date) for date in dates):

@@ -12,8 +12,9 @@ from copytrail.measures.setting import Measure, Preparation
 from copytrail.model.document import Document, Inputs
 from copytrail.model.meta import require_date
 from copytrail.model.report import Failure
-from copytrail.reading import read_many
+from copytrail.reading import parse_all, unpack_all
 from copytrail.reading.metadata import MetadataTable
+from copytrail.reading.ocr_options import Ocr
 
 
 class Settings:
@@ -24,8 +25,9 @@ class Settings:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         values: dict[str, Any] = {name: option.default for name, option in declared().items()}
         values |= given
+        self.ocr = Ocr.of(values.pop("ocr"), values.pop("ocr_language"))
         # These are taken out, since they may be iterators, or too large to send to a cluster twice.
-        self.templates = _template_texts(values.pop("templates"))
+        self.templates = _template_texts(values.pop("templates"), self.ocr)
         self.metadata = MetadataTable(values.pop("metadata"))
         profile, before = values.pop("profile"), values.pop("before")
         self.profile = profile if isinstance(profile, Profile | None) else Profile.load(profile)
@@ -103,9 +105,9 @@ def _several(given: Any) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given or ())
 
 
-def _template_texts(given: Inputs | None) -> tuple[str, ...]:
+def _template_texts(given: Inputs | None, ocr: Ocr) -> tuple[str, ...]:
     texts = []
-    for item in read_many(given) if given else ():
+    for item in parse_all(unpack_all(given), ocr) if given else ():
         if isinstance(item, Failure):
             raise InputError(f"the template {ReadError(item.document, item.error)}")
         texts.append(item.text)

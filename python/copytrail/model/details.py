@@ -5,12 +5,13 @@ A field that is added to `Origin` or `Layout` is stored, exported and restored w
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from copytrail.model.notice import Notice
 from copytrail.model.result import from_plain, to_plain
 
 STANDARD_INPUT = "-"
+BlockKind = Literal["heading", "quotation", "footnote", "table", "contents", "code"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +24,24 @@ class Origin:
     """A hash of its bytes."""
     reader: str | None = field(default=None, compare=False)
     """The version of what made its text from those bytes."""
+    ocr_languages: str | None = field(default=None, compare=False)
+    """Where it has pictures of text, the languages that OCR could choose from."""
     records: str | None = field(default=None, compare=False)
     """For a record that brings its own id, the file that holds it, or `-`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """How the text stands in its file."""
+    """How the text stands in its file. Blank lines in the text itself end its paragraphs."""
 
     pages: tuple[int, ...] = ()
     """For a PDF, the offset at which each page starts."""
     hidden: tuple[tuple[int, int], ...] = ()
     """The spans that a reader of the file can't see. They stand at the end of the text."""
+    blocks: tuple[tuple[int, int, BlockKind], ...] = ()
+    """The spans that the file shows to be no ordinary paragraphs. They can nest."""
+    ocr: tuple[tuple[int, int], ...] = ()
+    """The spans that OCR has read."""
 
 
 class Details(TypedDict):

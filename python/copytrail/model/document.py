@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from copytrail import _native
 from copytrail.errors import InputError, ReadError
+from copytrail.model.boxes import Box, Boxes
 from copytrail.model.details import Layout, Origin
 from copytrail.model.notice import Notice
 
+_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*(?<=\S)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -51,6 +53,8 @@ class Document:
     layout: Layout = field(default=Layout(), repr=False)
     notices: tuple[Notice, ...] = field(default=(), repr=False)
     """What a reader should know about how the file was read."""
+    boxes: Boxes = field(default=Boxes(), repr=False, compare=False)
+    """For a PDF that has just been read. An archive does not keep them."""
     exported_as: ExportedAs | None = field(default=None, repr=False, compare=False)
     digest: str = field(init=False, repr=False, compare=False)
     """A hash of the text."""
@@ -80,6 +84,14 @@ class Document:
     def visible_text(self) -> str:
         hidden = self.layout.hidden
         return self.text[: hidden[0][0]] if hidden else self.text
+
+    @property
+    def paragraphs(self) -> list[tuple[int, int]]:
+        return [found.span() for found in _PARAGRAPH.finditer(self.visible_text)]
+
+    def boxes_of(self, start: int, end: int) -> list[Box]:
+        """For a PDF, where the words of a span stand on its pages."""
+        return list(self.boxes.within(self.text, start, end))
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -142,6 +142,8 @@ class Report(Result):
     left_out: tuple[LeftOut, ...] = ()
     limited: bool = False
     """So many documents share some passage that only the closest were aligned."""
+    ocr: tuple[tuple[int, int], ...] = ()
+    """The spans of the document that OCR has read."""
     notes: tuple[str, ...] = field(init=False)
     """The messages of the notices."""
     notices: tuple[Notice, ...] = ()

@@ -4,8 +4,10 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
 from copytrail import _native
 from copytrail.errors import InputError, ReadError
@@ -13,8 +15,9 @@ from copytrail.model.details import STANDARD_INPUT
 from copytrail.model.document import Document, Input, Inputs, PathLike, each_input
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
-from copytrail.reading.formats import Extracted, UnreadableError, reader_version
+from copytrail.reading.formats import Extracted, NoDocumentError, UnreadableError, reader_version
 from copytrail.reading.formats.plain import decode
+from copytrail.reading.ocr_options import Languages, Ocr, OcrMode
 from copytrail.reading.records import looks_like_record
 from copytrail.reading.unpack import (
     Item,
@@ -24,8 +27,11 @@ from copytrail.reading.unpack import (
     unpack_stream,
 )
 from copytrail.reading.walk import walk
+from copytrail.system.notices import send
 from copytrail.system.paths import resolved
 from copytrail.system.threads import ordered_map
+
+T = TypeVar("T")
 
 _READ_AS_TEXT = Notice(
     "read-as-text", "It starts like JSON Lines, but is not named .jsonl and was read as one text."
@@ -49,59 +55,78 @@ class File:
 Listed = File | Item
 
 
-def read(path: PathLike) -> Document:
+def read(path: PathLike, *, ocr: OcrMode = "auto", ocr_language: Languages = ()) -> Document:
     """Reads one document. Its id is its file's resolved absolute path. Raises `ReadError`."""
-    if path == STANDARD_INPUT:
-        return _only_document(STANDARD_INPUT, unpack_standard_input())
-    return _only_document(os.fspath(path), unpack_file(resolved(path), False))
+    return as_document(path, Ocr.of(ocr, ocr_language))
 
 
-def read_bytes(data: bytes, name: str) -> Document:
+def read_bytes(
+    data: bytes, name: str, *, ocr: OcrMode = "auto", ocr_language: Languages = ()
+) -> Document:
     """Reads the one document in a file's bytes. `name` is its id, and its extension is a hint."""
     if not isinstance(data, bytes | bytearray | memoryview):
         raise InputError(f"expected bytes, not {type(data).__name__}; pass text as Document(text)")
-    return _only_document(os.fspath(name), unpack_stream(os.fspath(name), io.BytesIO(data)))
+    return _only_document(
+        os.fspath(name), unpack_stream(os.fspath(name), io.BytesIO(data)), Ocr.of(ocr, ocr_language)
+    )
 
 
-def _only_document(name: str, items: Iterator[Item]) -> Document:
+def _only_document(name: str, items: Iterator[Item], ocr: Ocr) -> Document:
     found = list(islice(items, 2))
     if len(found) != 1:
         amount = "several documents" if found else "no document"
         raise ReadError(name, f"holds {amount}, where one is expected")
-    parsed = _parse(found[0])
+    parsed = _parse(found[0], ocr)
+    if isinstance(parsed, Notice):
+        raise ReadError(name, parsed.message)
     if isinstance(parsed, Failure):
         raise ReadError(parsed.document, parsed.error)
     return parsed
 
 
-def as_document(given: Input) -> Document:
-    return _with_words(given) if isinstance(given, Document) else read(given)
+def as_document(given: Input, ocr: Ocr = Ocr()) -> Document:  # noqa: B008 (it is frozen)
+    if isinstance(given, Document):
+        return _with_words(given)
+    items = (
+        unpack_standard_input() if given == STANDARD_INPUT else unpack_file(resolved(given), False)
+    )
+    return _only_document(os.fspath(given), items, ocr)
 
 
-def read_many(inputs: Inputs) -> Iterator[Document | Failure]:
+def read_many(
+    inputs: Inputs, *, ocr: OcrMode = "auto", ocr_language: Languages = ()
+) -> Iterator[Document | Failure]:
     """Reads files, folders, ZIPs and JSON Lines in a fixed order, parsing on all cores.
 
     A document that can't be read gives a `Failure`. `"-"` is standard input.
     """
-    return parse_all(unpack_all(inputs))
+    return parse_all(unpack_all(inputs), Ocr.of(ocr, ocr_language))
 
 
-def parse_all(items: Iterable[Item]) -> Iterator[Document | Failure]:
-    return ordered_map(_parse, items, _is_quick)
+def parse_all(items: Iterable[Item], ocr: Ocr) -> Iterator[Document | Failure]:
+    return _without_notices(ordered_map(partial(_parse, ocr=ocr), items, _is_quick))
 
 
 def read_changed(
-    items: Iterable[Item], is_known: Callable[[Unparsed], bool]
+    items: Iterable[Item], ocr: Ocr, is_known: Callable[[Unparsed], bool]
 ) -> Iterator[Document | Failure | Unchanged]:
     """Like `parse_all`, but leaves unparsed the files that the caller knows."""
 
     def mark(item: Item) -> Item | Unchanged:
         return Unchanged(item.id) if isinstance(item, Unparsed) and is_known(item) else item
 
-    def parse(item: Item | Unchanged) -> Document | Failure | Unchanged:
-        return item if isinstance(item, Unchanged) else _parse(item)
+    def parse(item: Item | Unchanged) -> Document | Failure | Notice | Unchanged:
+        return item if isinstance(item, Unchanged) else _parse(item, ocr)
 
-    return ordered_map(parse, map(mark, items), _is_quick)
+    return _without_notices(ordered_map(parse, map(mark, items), _is_quick))
+
+
+def _without_notices(items: Iterable[T | Notice]) -> Iterator[T]:
+    for item in items:
+        if isinstance(item, Notice):
+            send(item)
+        else:
+            yield item
 
 
 def list_inputs(inputs: Inputs) -> Iterator[Listed]:
@@ -130,30 +155,41 @@ def _is_quick(item: object) -> bool:
     return not isinstance(item, Unparsed) or item.kind == "text"
 
 
-def _parse(item: Item) -> Document | Failure:
+def _parse(item: Item, ocr: Ocr) -> Document | Failure | Notice:
     if isinstance(item, Failure):
         return item
     try:
-        return _with_words(item if isinstance(item, Document) else _extract(item))
+        return _with_words(item if isinstance(item, Document) else _extract(item, ocr))
     except UnreadableError as error:
+        if isinstance(error, NoDocumentError) and isinstance(item, Unparsed) and not item.is_named:
+            return Notice("left-out", f"left out, since it {error}", item.id)
         return Failure(item.id, str(error))
     except ReadError as error:
         return Failure(error.document, error.cause)
 
 
-def _extract(file: Unparsed) -> Document:
+def _extract(file: Unparsed, ocr: Ocr) -> Document:
     if file.kind == "text":
         is_odd = looks_like_record(io.BytesIO(file.data).readline())
         found = Extracted(decode(file.data), notices=(_READ_AS_TEXT,) if is_odd else ())
     else:
         from copytrail.reading import parser_pool
 
-        found = parser_pool.extract(file.kind, file.data)
+        found = parser_pool.extract(file.kind, file.data, ocr)
         if not _native.has_words(found.text):
             notes = (notice.message for notice in found.notices)
-            raise UnreadableError(" ".join(["has no text; it may hold only images.", *notes]))
+            raise UnreadableError(" ".join(["has no text.", *notes]))
     origin = replace(file.origin, reader=reader_version(file.kind))
-    return Document(found.text, file.id, origin=origin, layout=found.layout, notices=found.notices)
+    if any(notice.code in ("ocr", "needs-ocr") for notice in found.notices):
+        origin = replace(origin, ocr_languages=ocr.label or None)
+    return Document(
+        found.text,
+        file.id,
+        origin=origin,
+        layout=found.layout,
+        notices=found.notices,
+        boxes=found.boxes,
+    )
 
 
 def _with_words(document: Document) -> Document:

@@ -10,11 +10,11 @@ RECORDS = frozenset({"jsonl", "ndjson"})
 _KINDS = {name: kind for kind, about in FORMATS.items() for name in about.extensions.split()}
 READABLE = frozenset({"", "zip", *RECORDS, *_KINDS})
 # Programs give these names to plain text too.
-_LOOSE = ("doc", "rtf")
+_LOOSE = ("doc", "dot", "rtf")
 # These may well hold someone's work, so passing over one is a failure and not a remark.
 UNREADABLE_WORK = frozenset(
-    {"pages", "gdoc", "wps", "wpd", "fodt", "ppt", "pptx", "odp", "key", "djvu", "xps", "mobi"}
-    | {"mht", "mhtml", "eml", "msg", "ipynb", "rar", "7z", "tar", "tgz"}
+    {"pages", "gdoc", "wps", "wpd", "ppt", "key", "djvu", "xps", "mobi", "heic", "heif"}
+    | {"eml", "msg", "rar", "7z", "tar", "tgz"}
 )
 
 _APPLE_DOUBLE = b"\0\x05\x16\x07"
@@ -70,7 +70,7 @@ def kind_of(name: str, data: bytes) -> str:
     is_binary = is_binary and claimed not in _LOOSE
     for kind, about in FORMATS.items():
         fits = about.start and re.match(about.start, data[:8192], re.IGNORECASE | re.DOTALL)
-        if fits and not (is_binary and about.is_markup):
+        if fits and not (is_binary and kind == "html"):
             return kind
     if claimed == "pdf" and b"%PDF-" in data[:1024]:
         return "pdf"
@@ -91,7 +91,7 @@ def kind_of_package(names: set[str]) -> str:
 def is_beside_parts(member: str) -> bool:
     """Whether a member of an office file is a document that is no part of it."""
     kind = _KINDS.get(extension(member), "zip" if extension(member) in ("zip", *RECORDS) else None)
-    return kind not in (None, "html", "image") and not member.startswith(("word/", "ppt/"))
+    return kind not in (None, "html", "image", "mhtml") and not member.startswith(("word/", "ppt/"))
 
 
 def _member_names(data: bytes) -> set[str]:

@@ -10,12 +10,14 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from copytrail.errors import InputError
-from copytrail.model.result import from_plain
-from copytrail.reading.formats import Extracted, UnreadableError
+from copytrail.model.result import from_plain, to_plain
+from copytrail.reading.formats import Extracted, NoDocumentError, UnreadableError
+from copytrail.reading.ocr_options import Ocr
 
 _DEFAULT_SECONDS = 120.0
 # -P keeps the working folder, which may hold anyone's files, off the import path.
@@ -28,6 +30,7 @@ _inherited: list["_Parser"] = []
 class _Parser:
     def __init__(self) -> None:
         search_path = [os.environ.get("PYTHONPATH", ""), str(Path(__file__).parents[2])]
+        self.timed_out = False
         self.process = subprocess.Popen(
             COMMAND,
             stdin=subprocess.PIPE,
@@ -36,15 +39,31 @@ class _Parser:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
         )
 
-    def ask(self, kind: str, data: bytes, seconds: float) -> bytes:
-        """The answer, or nothing if the process died."""
+    def ask(self, kind: str, data: bytes, seconds: float, ocr: Ocr) -> bytes:
+        """The answer, or nothing if the process died or was too slow, which `timed_out` tells."""
         assert self.process.stdin and self.process.stdout
-        with suppress(OSError):
-            self.process.stdin.write(json.dumps([kind, len(data), seconds]).encode() + b"\n")
-            self.process.stdin.write(data)
+        request, answer = json.dumps([kind, len(data), seconds, to_plain(ocr)]).encode(), b"\n"
+        with self._within(seconds), suppress(OSError):
+            self.process.stdin.writelines([request, b"\n", data])
             self.process.stdin.flush()
-        answer: bytes = self.process.stdout.readline()
+        while answer == b"\n":
+            with self._within(seconds):
+                answer = self.process.stdout.readline()
         return answer if answer.endswith(b"\n") else b""
+
+    @contextmanager
+    def _within(self, seconds: float) -> Iterator[None]:
+        def give_up() -> None:
+            self.timed_out = True
+            self.process.kill()
+
+        timer = threading.Timer(seconds, give_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
 
     def stop(self) -> None:
         self.process.kill()
@@ -52,32 +71,25 @@ class _Parser:
             self.process.communicate()
 
 
-def extract(kind: str, data: bytes) -> Extracted:
-    seconds, parser, timed_out = _time_limit(), _take(), threading.Event()
-
-    def give_up() -> None:
-        timed_out.set()
-        parser.process.kill()
-
-    timer = threading.Timer(seconds, give_up)
-    timer.daemon, answer = True, b""
+def extract(kind: str, data: bytes, ocr: Ocr) -> Extracted:
+    seconds, parser, answer = _time_limit(), _take(), b""
     try:
-        timer.start()
-        answer = parser.ask(kind, data, seconds)
+        answer = parser.ask(kind, data, seconds, ocr)
     finally:
-        timer.cancel()
-        if answer and not timed_out.is_set():
+        if answer and not parser.timed_out:
             _idle.append(parser)
         else:
             parser.stop()
-    if not answer and timed_out.is_set():
+    if not answer and parser.timed_out:
         limit = f"{seconds:g} s; COPYTRAIL_READ_SECONDS raises the limit"
         raise UnreadableError(f"took too long to read (over {limit})")
     if not answer:
         raise UnreadableError(f"crashed the {kind.upper()} parser")
     fields = json.loads(answer)
     if "error" in fields:
-        raise UnreadableError(fields["error"])
+        raise (NoDocumentError if fields.get("is_no_document") else UnreadableError)(
+            fields["error"]
+        )
     return from_plain(Extracted, fields)
 
 

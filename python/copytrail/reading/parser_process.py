@@ -1,7 +1,7 @@
 """The process that runs document parsers, so that a crash or a hang costs one file.
 
-A request is a line of JSON with the kind, the size and the time limit, then the file's bytes.
-The answer is a line of JSON.
+A request is a line of JSON with the kind, the size, the time limit and the OCR options, then the
+file's bytes. The answer is a line of JSON. Empty lines before it say that OCR is making headway.
 """
 
 import faulthandler
@@ -9,29 +9,35 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
-from typing import Any
+from functools import partial
+from typing import Any, BinaryIO
 
-from copytrail.model.result import to_plain
-from copytrail.reading.formats import FORMATS, UnreadableError
+from copytrail.model.result import from_plain, to_plain
+from copytrail.reading.formats import NoDocumentError, UnreadableError
+from copytrail.reading.ocr_options import Ocr
+from copytrail.reading.parsing import parse
 
 _MOST_MEMORY = 8 << 30
 
 
-def _answer(kind: str, data: bytes) -> dict[str, Any]:
-    module, function = FORMATS[kind].parser.split(".")
+def _answer(kind: str, data: bytes, ocr: Ocr, is_alive: Callable[[], None]) -> dict[str, Any]:
     try:
-        parser = getattr(import_module(f"copytrail.reading.formats.{module}"), function)
-        return dict(to_plain(parser(data)))
+        return dict(to_plain(parse(kind, data, ocr, is_alive)))
     except UnreadableError as error:
-        return {"error": str(error)}
+        return {"error": str(error), "is_no_document": isinstance(error, NoDocumentError)}
     except ImportError as error:
         return {"error": f"needs a parser that is not installed ({error})"}
     except MemoryError:
         return {"error": f"needs over {_MOST_MEMORY >> 30} GB of memory to read"}
-    except Exception as error:
-        return {"error": f"is a damaged {kind.upper()} file ({str(error) or type(error).__name__})"}
+
+
+def _allow(seconds: float, answers: BinaryIO) -> None:
+    answers.write(b"\n")
+    answers.flush()
+    # The parent enforces the limit. This ends a hang that has outlived the parent.
+    faulthandler.dump_traceback_later(seconds + 5, exit=True)
 
 
 def main() -> None:
@@ -44,10 +50,10 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     while line := sys.stdin.buffer.readline():
-        kind, size, seconds = json.loads(line)
-        # The parent enforces the limit. This ends a hang that has outlived the parent.
-        faulthandler.dump_traceback_later(seconds + 5, exit=True)
-        answer = _answer(kind, sys.stdin.buffer.read(size))
+        kind, size, seconds, ocr = json.loads(line)
+        data, is_alive = sys.stdin.buffer.read(size), partial(_allow, seconds, answers)
+        is_alive()
+        answer = _answer(kind, data, from_plain(Ocr, ocr), is_alive)
         faulthandler.cancel_dump_traceback_later()
         answers.write(json.dumps(answer).encode() + b"\n")
         answers.flush()

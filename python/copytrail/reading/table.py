@@ -26,7 +26,7 @@ class Row:
 def read_text(file: Path) -> str:
     """For a table or a listing, which is never a document."""
     try:
-        return decode(file_bytes(file))
+        return decode(file_bytes(file), is_table=True)
     except UnreadableError as error:
         raise ReadError(str(file), str(error)) from error
 

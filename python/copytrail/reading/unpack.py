@@ -55,6 +55,8 @@ class Unparsed:
     kind: str
     data: bytes
     origin: Origin
+    is_named: bool = True
+    """The user named it, and so takes it for a document."""
 
 
 Item = Unparsed | Document | Failure
@@ -163,7 +165,8 @@ class _Unpacker:
                 raise UnreadableError("is a copytrail export; end its name in .jsonl to restore it")
             _leave_export(name)
         elif not (depth and _passes_over(name, data)):
-            yield Unparsed(name, kind, data, Origin(self._path, digest_of(data)))
+            origin = Origin(self._path, digest_of(data))
+            yield Unparsed(name, kind, data, origin, self._is_named and not depth)
 
     def _records(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Item]:
         for line, record in read_records(name, stream, name):

@@ -12,7 +12,7 @@ from copytrail.errors import InputError
 from copytrail.model.document import Document, Inputs
 from copytrail.model.meta import authors
 from copytrail.model.report import Failure
-from copytrail.reading import read_many
+from copytrail.reading import parse_all, unpack_all
 from copytrail.system.notices import notify_unread
 
 
@@ -23,7 +23,7 @@ def read_members(
     if author_from not in (None, "folder"):
         raise InputError(f"authors can be taken from 'folder', not {author_from!r}")
     read, failed, given, unnamed = [], [], GivenIds(), Counter[str]()
-    for item in read_many(inputs):
+    for item in parse_all(unpack_all(inputs), settings.ocr):
         if isinstance(item, Failure):
             notify_unread(item)
             failed.append(item)

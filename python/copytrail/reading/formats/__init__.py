@@ -5,12 +5,17 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from copytrail.model.boxes import Boxes
 from copytrail.model.details import Layout
 from copytrail.model.notice import Notice
 
 
 class UnreadableError(Exception):
     """Its message is the cause, and continues a sentence that starts with the file's name."""
+
+
+class NoDocumentError(UnreadableError):
+    """A file such as a logo, which in a folder is left out and is no failure."""
 
 
 PASSWORD = "is protected by a password; save a copy without one"
@@ -22,11 +27,12 @@ class Extracted:
     text: str
     layout: Layout = Layout()  # noqa: RUF009 (it is frozen)
     notices: tuple[Notice, ...] = ()
+    boxes: Boxes = Boxes()  # noqa: RUF009
 
 
 class Format(NamedTuple):
     parser: str
-    """The module here, and its function from bytes to `Extracted`."""
+    """The module here, and its function that takes the bytes and a `Composer`."""
     extensions: str
     start: bytes = b""
     """A pattern for the first bytes of such a file."""
@@ -39,31 +45,51 @@ class Format(NamedTuple):
     """Raise it when the parser gives another text, so that `index` reads such files again."""
 
 
-_ANYDOC = "firecrawl-anydoc"
-_XML = rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?"
+_XML = rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_PICTURE = rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0"
 
 # The first that fits decides.
 FORMATS = {
-    "text": Format("plain.decode", "txt text md markdown rst tex latex", is_markup=True),
+    "text": Format("plain.decode", "txt text rst", is_markup=True),
     "pdf": Format("pdf.extract", "pdf", b"%PDF-", library="pypdfium2"),
+    "pptx": Format("office.pptx.extract", "pptx pptm ppsx potx", members="ppt/presentation.xml"),
     "docx": Format(
-        "docx.extract", "docx docm dotx", members="[Content_Types].xml word/document.xml"
+        "office.docx.extract",
+        "docx docm dotx dotm",
+        members="[Content_Types].xml word/document.xml",
     ),
-    "doc": Format("doc.extract", "doc", COMPOUND_FILE, library="office-oxide"),
+    "doc": Format("office.doc.extract", "doc dot", COMPOUND_FILE),
+    "wordml": Format("office.docx.extract_xml", "", _XML + rb"<\w+:(wordDocument|package)\b"),
+    "epub": Format("web.epub.extract", "epub", members="META-INF/container.xml"),
+    "odf": Format(
+        "office.odf.extract", "odt ott odp otp", members="META-INF/manifest.xml content.xml"
+    ),
+    "flat-odf": Format("office.odf.extract_flat", "fodt fodp", _XML + rb"<office:document\b"),
+    "rtf": Format("office.rtf.extract", "rtf", rb"\s*\{\\rtf"),
+    "mhtml": Format(
+        "web.mhtml.extract",
+        "mht mhtml",
+        rb"([\w-]+:[^\n]*\n([ \t][^\n]*\n)*){0,12}Content-Type:\s*multipart/related",
+        is_markup=True,
+    ),
     "html": Format(
-        "html.extract", "html htm xhtml", _XML + b"<(!doctype html|html)", "", True, "selectolax"
+        "web.html.extract",
+        "html htm xhtml",
+        rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)",
+        is_markup=True,
+        library="selectolax",
     ),
-    "epub": Format(
-        "office.extract_epub", "epub", members="META-INF/container.xml", library=_ANYDOC
+    "markdown": Format(
+        "web.markdown.extract", "md markdown rmd qmd", is_markup=True, library="markdown-it-py"
     ),
-    "odt": Format(
-        "office.extract_odt",
-        "odt ott",
-        members="META-INF/manifest.xml content.xml",
-        library=_ANYDOC,
+    "notebook": Format(
+        "web.markdown.extract_notebook", "ipynb", is_markup=True, library="markdown-it-py"
     ),
-    "rtf": Format("office.extract_rtf", "rtf", rb"\{\\rtf", library=_ANYDOC),
+    "latex": Format("latex.extract", "tex latex ltx", is_markup=True, library="pylatexenc"),
+    "image": Format(
+        "pictures.extract", "jpg jpeg png tif tiff gif bmp webp", _PICTURE, is_markup=True
+    ),
 }
 
 

@@ -1,7 +1,9 @@
-"""Office files that are ZIP packages."""
+"""Documents that are ZIP packages."""
 
 import io
+import posixpath
 import zipfile
+from urllib.parse import unquote
 
 from copytrail.reading.formats import MAX_EXPANDED_BYTES, UnreadableError
 
@@ -14,3 +16,8 @@ def open_package(data: bytes) -> zipfile.ZipFile:
     if sum(member.file_size for member in package.infolist()) > MAX_EXPANDED_BYTES:
         raise UnreadableError(f"expands to over the limit of {MAX_EXPANDED_BYTES // 10**6:,} MB")
     return package
+
+
+def resolve(folder: str, reference: str) -> str:
+    """The member that a link in that folder points to."""
+    return posixpath.normpath(posixpath.join(folder, unquote(reference))).lstrip("/")
