@@ -19,8 +19,17 @@ from copytrail.reading.ocr_options import Ocr, installed_languages
 # it may be in another language.
 _LEGIBLE, _CLEAN = 62, 92
 _JUNK_WORD = 15
-# In characters. A chart's labels and a logo's name are shorter.
-_SHORTEST_PROSE = 40
+# A chart's labels and a logo's name are shorter: in letters, and in different words.
+_SHORTEST_PROSE, _SHORTEST_LINE = 40, 15
+_FEWEST_WORDS, _SHORTEST_PHRASE = 8, 4
+# In units of the letters' height. It parts a table's cells, or a chart's labels.
+_WIDE_GAP = 2.0
+# Where a script has no spaces, a word is two Han characters or five letters.
+_WORD = re.compile(
+    "[\u3040-\u9fff]{1,2}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{1,5}"
+    r"|(?:[^\W\d_]|[\u0900-\u0dff]){2,}"
+)
+_SIGN = re.compile(r"[=+<>@©®]|^[-—]\S*[-—]$")
 _MOST_LANGUAGE_TRIALS = 2
 # In pixels. Tesseract wants letters about 25 high, and is slow on more than the second number.
 _SMALL_PICTURE, _LARGEST_SIDE = 1500, 4200
@@ -56,11 +65,33 @@ class Paragraph:
         return sum(w.confidence * n for w, n in zip(self.words, sizes, strict=True)) / sum(sizes)
 
     @property
+    def phrases(self) -> list[int]:
+        """For each stretch of words with no sign or wide gap in it, how many different ones."""
+        phrases: list[set[str]] = [set()]
+        for line in self.lines:
+            for before, word in zip([None, *line], line, strict=False):
+                if _is_far(before, word) or _SIGN.search(word.text):
+                    phrases.append(set())
+                phrases[-1].update(_WORD.findall(word.text.lower()))
+        return list(map(len, phrases))
+
+    @property
     def is_prose(self) -> bool:
-        """Long enough, and with more letters than figures and signs."""
-        text = "".join(word.text for word in self.words)
-        letters = len(text) - len(re.findall(r"[\d\x21-\x40]", text))
-        return self.length >= _SHORTEST_PROSE and 3 * letters > 2 * len(text)
+        return max(self.phrases) >= _FEWEST_WORDS
+
+    @property
+    def is_shaped_like_prose(self) -> bool:
+        """Whatever was made of its letters."""
+        lines = (line for line in self.lines if not any(map(_is_far, line, line[1:])))
+        letters = (sum(map(str.isalpha, "".join(word.text for word in line))) for line in lines)
+        return sum(count for count in letters if count >= _SHORTEST_LINE) >= _SHORTEST_PROSE
+
+
+def _is_far(before: Word | None, word: Word) -> bool:
+    if before is None:
+        return False
+    height = max(word.bottom - word.top, before.bottom - before.top)
+    return max(word.left - before.right, before.left - word.right) > _WIDE_GAP * height
 
 
 @dataclass
@@ -71,17 +102,27 @@ class Recognised:
 
     @property
     def paragraphs(self) -> list[Paragraph]:
-        """The legible ones. A picture with no prose is a chart or a logo, and gives none."""
+        """All that is legible of a page of text. Of a chart or a logo, only its prose, if any."""
         legible = [paragraph for paragraph in self.every if paragraph.confidence >= _LEGIBLE]
+        phrases = [size for paragraph in legible for size in paragraph.phrases]
+        in_phrases = sum(size for size in phrases if size >= _SHORTEST_PHRASE)
         # A list or a poem has prose only when its lines are taken together.
-        together = Paragraph([line for p in legible for line in p.lines if len(line) >= 4])
-        has_prose = any(paragraph.is_prose for paragraph in legible)
-        return legible if has_prose or (together.lines and together.is_prose) else []
+        if in_phrases >= 2 * _FEWEST_WORDS and 2 * in_phrases > sum(phrases):
+            return legible
+        return [paragraph for paragraph in legible if paragraph.is_prose]
 
     @property
     def is_incomplete(self) -> bool:
-        junk = sum(p.length for p in self.every if p.confidence < _LEGIBLE and p.is_prose)
+        junk = sum(
+            p.length for p in self.every if p.confidence < _LEGIBLE and p.is_shaped_like_prose
+        )
         return 5 * junk > sum(paragraph.length for paragraph in self.paragraphs)
+
+    @property
+    def is_poor(self) -> bool:
+        """Another attempt may do better. A chart whose labels are legible needs none."""
+        legible = sum(p.length for p in self.every if p.confidence >= _LEGIBLE)
+        return self.is_incomplete or 2 * legible <= sum(p.length for p in self.every)
 
     @property
     def merit(self) -> float:
@@ -134,7 +175,7 @@ class Recogniser:
             ]
         languages, turn = self._languages, 0
         best = self._attempt(image, languages)
-        if (best.is_incomplete or not best.paragraphs) and (turn := self._upright(image)):
+        if best.is_poor and (turn := self._upright(image)):
             turned = image.rotate(turn, expand=True)
             attempt = self._attempt(turned, languages)
             image, best, turn = (
@@ -142,7 +183,7 @@ class Recogniser:
             )
         if (fitting := self._fitting_languages(image, best, languages)) != languages:
             best = max(best, self._attempt(image, fitting), key=lambda found: found.merit)
-        if best.is_incomplete or not best.paragraphs or _has_uneven_light(image):
+        if best.is_poor or _has_uneven_light(image):
             local = self._attempt(image, fitting, "-c", "thresholding_method=2")
             best = max(best, local, key=lambda found: found.merit)
         return Recognised([_scaled(paragraph, 1 / scale) for paragraph in best.every], turn)
@@ -151,7 +192,7 @@ class Recogniser:
         self, image: Image.Image, found: Recognised, used: list[str]
     ) -> list[str]:
         """Tries each installed language on the start of the passage that was read worst."""
-        doubtful = [p for p in found.every if p.confidence < _CLEAN and p.length >= _SHORTEST_PROSE]
+        doubtful = [p for p in found.every if p.confidence < _CLEAN and p.is_shaped_like_prose]
         with self._choosing:
             if (
                 not doubtful
@@ -170,8 +211,12 @@ class Recogniser:
                 lines = [line for p in self._attempt(sample, [language]).every for line in p.lines]
                 return Paragraph(lines).confidence if lines else 0
 
-            winner = max(dict.fromkeys([*used, *installed_languages()]), key=confidence)
-            self._languages = list(dict.fromkeys([winner, *used]))
+            tried = {
+                name: confidence(name) for name in dict.fromkeys([*used, *installed_languages()])
+            }
+            winner = max(tried, key=tried.__getitem__)
+            if tried[winner] >= _LEGIBLE:
+                self._languages = list(dict.fromkeys([winner, *used]))
             return self._languages
 
     def _upright(self, image: Image.Image) -> int:

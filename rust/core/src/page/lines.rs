@@ -4,7 +4,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::Script;
 
 use super::spelling::combining;
-use super::{Fragment, Glyph, Rect, Space, Style, joined, right_to_left, spacing};
+use super::{Fragment, Glyph, Rect, Space, Style, indic, joined, right_to_left, spacing};
 use crate::text::{is_mark, script};
 
 // All in units of the font's size.
@@ -30,6 +30,7 @@ pub struct Cluster {
     /// The middle of its ink, along x.
     pub middle: f32,
     pub space_before: Space,
+    pub is_unmapped: bool,
 }
 
 impl Cluster {
@@ -65,11 +66,14 @@ pub fn fragments(glyphs: Vec<Glyph>, styles: &[Style]) -> Vec<Fragment> {
             right_to_left::sort_as_drawn(&mut line);
         } else {
             attach_accents(&mut line);
+            indic::return_stray_marks(&mut line);
         }
         for mut part in split_at_gaps(line) {
             spacing::correct(&mut part);
             if is_mixed {
                 right_to_left::sort_as_read(&mut part);
+            } else {
+                indic::sort_as_read(&mut part);
             }
             fragments.extend(fragment(&part, styles));
         }
@@ -117,6 +121,7 @@ fn cluster(glyphs: &[Glyph], styles: &[Style], is_vertical: bool) -> Cluster {
         bounds: glyph.bounds,
         middle: along(glyph.ink[0].midpoint(glyph.ink[2]), glyph.ink[1].midpoint(glyph.ink[3])),
         space_before: glyph.space_before,
+        is_unmapped: glyph.is_unmapped,
     }
 }
 
@@ -184,6 +189,9 @@ fn fragment(clusters: &[Cluster], styles: &[Style]) -> Option<Fragment> {
             text.push(if letter.is_control() { '\u{FFFD}' } else { letter });
             is_apart = false;
         }
+    }
+    if !text.is_ascii() {
+        text = indic::with_whole_vowels(text);
     }
     let mut by_size: Vec<&Cluster> = clusters.iter().collect();
     let place = clusters.len() / 2;

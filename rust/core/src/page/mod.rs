@@ -3,6 +3,8 @@
 //! A font's codes are put right (`spelling`), what leaves no trace in the picture is taken out
 //! (`visibility`), and the rest is joined into `Fragment`s (`lines`). Their order is the caller's job.
 
+mod concealed;
+mod indic;
 mod lines;
 mod picture;
 mod right_to_left;
@@ -31,6 +33,12 @@ pub struct Style {
     pub is_unpainted: bool,
     /// The number of the text that the file says these glyphs stand for.
     pub stated: Option<usize>,
+}
+
+impl Style {
+    fn is_light(&self) -> bool {
+        self.colour.iter().all(|&value| value > 200)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +83,7 @@ pub struct Fragment {
 
 pub struct PageText {
     pub fragments: Vec<Fragment>,
+    /// What can't be seen, without the remains of figures.
     pub hidden: Vec<String>,
     pub unmapped_share: f32,
     /// Something that looks like lines of text is drawn outside the fragments.

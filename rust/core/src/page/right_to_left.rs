@@ -3,8 +3,9 @@
 use icu_properties::CodePointMapData;
 use icu_properties::props::BidiClass;
 
-use super::Space;
 use super::lines::Cluster;
+use super::{Glyph, Space};
+use crate::text::is_mark;
 
 /// A gap of this share of the font's size is a space.
 const SPACE: f32 = 0.14;
@@ -14,13 +15,38 @@ pub fn is_right_to_left(letter: char) -> bool {
     letter >= '\u{590}' && matches!(class(), BidiClass::RightToLeft | BidiClass::ArabicLetter)
 }
 
+/// PDFium reverses the letters of one glyph along with the rest, unless Unicode has the ligature.
+pub fn restore_ligatures(glyphs: &mut [Glyph]) {
+    for glyph in glyphs.chunk_by_mut(|_, next| next.continues).filter(|glyph| glyph.len() > 1) {
+        let letters: String = glyph.iter().map(|part| part.letter).collect();
+        let is_in_order = matches!(&letters[..], "لا" | "لأ" | "لإ" | "لآ" | "الله" | "لله")
+            || letters.chars().skip(1).all(is_mark);
+        if letters.chars().any(is_right_to_left) && !is_in_order {
+            glyph.iter_mut().zip(letters.chars().rev()).for_each(|(part, l)| part.letter = l);
+        }
+    }
+}
+
 /// From left to right, with each mark on its letter and the spaces where the gaps are.
 pub fn sort_as_drawn(line: &mut Vec<Cluster>) {
+    // A glyph's raw code is no letter here, and would cut its word in two.
+    line.retain(|cluster| {
+        !cluster.is_unmapped
+            || cluster.first().is_ascii_graphic()
+            || is_right_to_left(cluster.first())
+    });
+    // Some programs give a whole line's text to its first glyph as well.
+    let latin: Vec<f32> =
+        line.iter().filter(|c| c.first().is_ascii_alphabetic()).map(|c| c.left).collect();
+    line.retain(|c| !(is_right_to_left(c.first()) && latin.contains(&c.left)));
     let marks: Vec<Cluster> = line.extract_if(.., |cluster| cluster.is_mark()).collect();
-    line.sort_by(|x, y| x.left.total_cmp(&y.left));
+    // The two halves of a ligature can start from one point.
+    line.sort_by(|x, y| (x.left + x.middle).total_cmp(&(y.left + y.middle)));
     for mark in marks {
         let place = line.partition_point(|letter| letter.left <= mark.middle).saturating_sub(1);
-        line[place].text.push_str(&mark.text);
+        if let Some(letter) = line.get_mut(place) {
+            letter.text.push_str(&mark.text);
+        }
     }
     let mut right = f32::MAX;
     for (at, cluster) in line.iter_mut().enumerate() {

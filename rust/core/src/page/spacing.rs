@@ -8,6 +8,8 @@ use super::spelling::is_shaped;
 /// A gap this wide is a space in any font, and one this narrow is none.
 const SURE_SPACE: f32 = 0.3;
 const NO_SPACE: f32 = 0.14;
+/// Letters that join are not spaced out, so between them a narrower gap is a space.
+const SHAPED_SPACE: f32 = 0.18;
 /// In spaced-out letters, a word's end is wider than the other gaps by this much.
 const WORD_END: f32 = 0.1;
 const FEWEST_SPACED_LETTERS: usize = 4;
@@ -22,7 +24,7 @@ pub fn correct(clusters: &mut [Cluster]) {
         let cluster = &mut clusters[at];
         cluster.space_before = match cluster.space_before {
             Space::Guessed | Space::None if is_shaped && gap < NO_SPACE => Space::None,
-            Space::None if gap > SURE_SPACE => Space::Guessed,
+            Space::None if gap > SURE_SPACE || (is_shaped && gap > SHAPED_SPACE) => Space::Guessed,
             space => space,
         };
         right = right.max(cluster.right);

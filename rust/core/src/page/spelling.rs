@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use icu_properties::props::Script;
 
-use super::{Glyph, Space, Style, hull};
+use super::{Glyph, Space, Style, hull, right_to_left};
 use crate::text::script;
 
 /// A tall letter's share of the font's size, and the shares beyond which the stated size is wrong.
@@ -35,7 +35,8 @@ pub fn correct_sizes(glyphs: &[Glyph], styles: &mut [Style]) {
     }
 }
 
-pub fn corrected(glyphs: Vec<Glyph>, styles: &[Style], stated: &[String]) -> Vec<Glyph> {
+pub fn corrected(mut glyphs: Vec<Glyph>, styles: &[Style], stated: &[String]) -> Vec<Glyph> {
+    right_to_left::restore_ligatures(&mut glyphs);
     let mut spans: HashMap<usize, Vec<Glyph>> = HashMap::default();
     for glyph in &glyphs {
         if let Some(number) = styles[glyph.style].stated {

@@ -3,10 +3,10 @@
 //! Attributes would miss text that is covered or clipped, and would condemn white on blue. So the
 //! picture decides: a word is seen if there is contrast where it stands, and its colour is part of that.
 
-use super::{Glyph, Picture, Rect, Space, Style, hull};
+use super::{Glyph, Picture, Rect, Space, Style, concealed, hull};
 
 /// In points on a page of this size or more. Charts have labels nearly as small.
-const SMALLEST_LEGIBLE: f32 = 2.5;
+pub const SMALLEST_LEGIBLE: f32 = 2.5;
 const FULL_PAGE: f32 = 792.0;
 /// Out of 255, in any one of the three colours.
 const LEAST_CONTRAST: u8 = 20;
@@ -41,27 +41,24 @@ pub fn split(
     if verdicts.contains(&Verdict::Layer) {
         settle_layers(&runs, &mut verdicts, picture, page);
     }
-    let (mut seen, mut hidden) = (Vec::with_capacity(glyphs.len()), Vec::<String>::new());
-    let (mut was_hidden, mut gap) = (false, Space::None);
+    let (mut seen, mut hidden) = (Vec::with_capacity(glyphs.len()), Vec::new());
+    let (mut unseen, mut gap) = (Vec::<Glyph>::new(), Space::None);
     for (run, verdict) in runs.into_iter().zip(verdicts) {
-        let is_hidden = verdict == Verdict::Hidden || (verdict == Verdict::Unclear && was_hidden);
-        if is_hidden {
-            if !was_hidden {
-                hidden.push(String::new());
-            }
-            let (text, ink) = (hidden.last_mut().unwrap(), hull(run.iter().map(|g| g.bounds)));
-            text.extend((was_hidden && run[0].space_before != Space::None).then_some(' '));
-            text.extend(run.iter().map(|glyph| glyph.letter));
+        if verdict == Verdict::Hidden || (verdict == Verdict::Unclear && !unseen.is_empty()) {
+            unseen.extend(run);
             // Hidden letters take up room, and are used in place of spaces.
-            let takes_room = ink[2] - ink[0] > SPECK / 2.0;
+            let bounds = hull(run.iter().map(|glyph| glyph.bounds));
+            let takes_room = bounds[2] - bounds[0] > SPECK / 2.0;
             gap = gap.max(run[0].space_before).max(if takes_room { Space::Guessed } else { gap });
         } else {
+            hidden.extend(concealed::text(&unseen, seen.last().zip(run.first()), styles));
+            unseen.clear();
             seen.push(Glyph { space_before: run[0].space_before.max(gap), ..run[0] });
             seen.extend(&run[1..]);
             gap = Space::None;
         }
-        was_hidden = is_hidden;
     }
+    hidden.extend(concealed::text(&unseen, None, styles));
     (seen, hidden)
 }
 
@@ -70,10 +67,11 @@ fn judge(run: &[Glyph], style: &Style, picture: &Picture, page: Rect) -> Verdict
     let ink = if style.is_unpainted { bounds } else { hull(run.iter().map(|glyph| glyph.ink)) };
     let scale = ((page[2] - page[0]).max(page[3] - page[1]) / FULL_PAGE).min(1.0);
     let length = (bounds[2] - bounds[0]).hypot(bounds[3] - bounds[1]).max(style.size);
-    let is_squeezed = run.len() > 3 && {
+    let drawn = run.iter().filter(|glyph| !glyph.continues).count();
+    let is_squeezed = drawn > 3 && {
         let (first, last) = (run[0].origin, run[run.len() - 1].origin);
         let span = (last[0] - first[0]).hypot(last[1] - first[1]);
-        !run[run.len() - 1].continues && span < 0.03 * run.len() as f32 * length.min(style.size)
+        span < 0.03 * drawn as f32 * length.min(style.size)
     };
     let window = picture.window(ink, page, 1);
     if style.size < SMALLEST_LEGIBLE * scale || is_squeezed || window.is_empty() {
@@ -91,12 +89,11 @@ fn judge(run: &[Glyph], style: &Style, picture: &Picture, page: Rect) -> Verdict
         return Verdict::Layer;
     }
     // The contrast may come from a neighbour, or from other text that this lies over.
-    let is_light = style.colour.iter().all(|&value| value > 200);
     let like_paper = || {
         let paper = picture.usual_colour(&picture.window(bounds, page, 2));
         paper.iter().zip(style.colour).all(|(x, y)| x.abs_diff(y) < LEAST_CONTRAST)
     };
-    if is_light && like_paper() { Verdict::Hidden } else { Verdict::Seen }
+    if style.is_light() && like_paper() { Verdict::Hidden } else { Verdict::Seen }
 }
 
 fn settle_layers(runs: &[&[Glyph]], verdicts: &mut [Verdict], picture: &Picture, page: Rect) {

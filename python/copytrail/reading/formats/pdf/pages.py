@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _PREVIEW, _FOR_OCR = 800, 3300
 _LARGEST_PREVIEW = 2000
 _NOT_TEXT = re.compile("[\ue000-\uf8ff\ufffd]")
+_EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]")
 # A scanner's stamp, or a typed name and course, has fewer characters than this.
 _STAMP = 300
 # The shares of a page with other ink, beyond which it is not blank, and is mostly a picture.
@@ -111,8 +112,13 @@ def _piece(found: _native.Fragment) -> Piece:
 def _is_garbled(text: str, unmapped_share: float) -> bool:
     if 10 * len(_NOT_TEXT.findall(text)) > max(len(text), 100):
         return True
-    # Fonts without a Unicode map give their raw codes. In old TeX output those still read well.
-    return unmapped_share > 0.5 and 6 * len(re.findall("[aeiou]", text, re.IGNORECASE)) < len(text)
+    if unmapped_share <= 0.5:
+        return False
+    # Fonts without a Unicode map give their raw codes, which may be ASCII's or Unicode's own.
+    is_latin = 6 * len(re.findall("[aeiou]", text, re.IGNORECASE)) >= len(text)
+    return (
+        not is_latin and 10 * len(_EAST_ASIAN.findall(text)) < 9 * sum(map(str.isalpha, text)) + 1
+    )
 
 
 def _is_mostly_image(page: pdfium.PdfPage) -> bool:
