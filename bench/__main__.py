@@ -23,6 +23,7 @@ PARTS = {
     "scan": "accuracy.reuters",
     "udhr": "scripts.udhr",
     "vietnamese": "scripts.vietnamese_news",
+    "reading": "reading.papers",
     "speed": "speed.lookups speed.indexing speed.two_cores",
     "copies": "speed.mass_copies",
     "release": "release.lookups",

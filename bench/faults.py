@@ -28,10 +28,11 @@ from bench import corpora
 from bench.results import Row, at_most
 
 FAULTS = ("kill", "one error", "full disk", "Ctrl-C")
-WRITES = ("create", "index", "replace", "move", "remove", "rebuild", "salvage")
+WRITES = ("create", "index", "replace", "move", "remove", "rebuild", "salvage", "migrate")
 SYNC_SECONDS = 0.02
 # Text this short is stored as it is, and so can be looked for in the files.
 _SECRET = b"zqxj secret"
+_FORMAT_1 = Path(__file__).parent.parent / "tests/format-1"
 
 Step = tuple[str, int]
 _LAST_OF_REMOVAL = ("remove copytrail-archive.journal", 1)
@@ -52,6 +53,12 @@ class Scene:
             (inbox / name).parent.mkdir(parents=True, exist_ok=True)
             (inbox / name).write_text(" ".join(f"{rng.getrandbits(20):05x}" for _ in range(words)))
 
+        if self.write == "migrate":
+            name = "plain" if self.shards == 1 else "sharded"
+            shutil.unpack_archive(_FORMAT_1 / f"{name}.zip", self.folder)
+            (self.folder / name).rename(self.folder / "archive")
+            save("0.txt", 40)
+            return
         archive = Archive.create(self.folder / "archive", shards=self.shards)
         # Three rounds leave three segments, so that one more is merged with them.
         for turn in range(3):

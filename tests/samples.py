@@ -13,10 +13,10 @@ def pdf_page(lines, before=b""):
     return before + b"BT /F 10 Tf 14 TL 40 750 Td " + shown + b"ET"
 
 
-def pdf(*pages, trailer=b"", differences=b"1 /ffi /fi"):
-    font = (
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[%s]>>>>"
-        % differences
+def pdf(*pages, trailer=b"", differences=b"1 /ffi /fi", to_unicode=b""):
+    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[%s]>>%s>>" % (
+        differences,
+        b"/ToUnicode %d 0 R" % (4 + 2 * len(pages)) if to_unicode else b"",
     )
     kids = b" ".join(b"%d 0 R" % (4 + 2 * n) for n in range(len(pages)))
     objects = [
@@ -28,6 +28,7 @@ def pdf(*pages, trailer=b"", differences=b"1 /ffi /fi"):
         page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>"
         objects.append(page + b"/Contents %d 0 R>>" % (len(objects) + 2))
         objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(content), content))
+    objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(to_unicode), to_unicode))
     data, table = b"%PDF-1.4\n", b"0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(data)
@@ -54,7 +55,7 @@ def paragraph(*runs):
     return f"<w:p>{''.join(runs)}</w:p>"
 
 
-def docx(body, footnotes="", styles=""):
+def docx(body, footnotes="", styles="", more=None):
     spaces = (
         'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
         'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
@@ -66,6 +67,7 @@ def docx(body, footnotes="", styles=""):
             "word/footnotes.xml": f"<w:footnotes {spaces}>{footnotes}</w:footnotes>",
             "word/styles.xml": f"<w:styles {spaces}>{styles}</w:styles>",
         }
+        | (more or {})
     )
 
 
@@ -75,3 +77,12 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return data.getvalue()
+
+
+def hidden(document):
+    return [document.text[start:end] for start, end in document.layout.hidden]
+
+
+def blocks(document, kind):
+    spans = ((start, end) for start, end, found in document.layout.blocks if found == kind)
+    return [" ".join(document.text[start:end].split()) for start, end in spans]

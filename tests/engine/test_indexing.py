@@ -4,6 +4,7 @@ import stat
 
 import pytest
 from copytrail import AddResult, Archive, ArchiveError, Document, InputError, SkippedFileWarning
+from copytrail.reading.formats import Extracted
 from texts import P, Q, around
 
 
@@ -139,3 +140,15 @@ def test_a_backup_never_rolls_an_archive_back(archive, write, tmp_path):
         assert archive.add(tmp_path / "in") == AddResult(unchanged=1)
     assert archive.add(tmp_path / "in/backup.jsonl") == AddResult(added=1)
     assert (archive.get(file).text, len(archive.entries())) == (Q, 2)
+
+
+def test_a_better_reader_makes_no_new_version(archive, write, monkeypatch):
+    file = write("a.html", f"<p>{P}<p hidden>{Q}")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("copytrail.reading.reader_version", lambda kind: "html 0")
+        earlier.setattr("copytrail.reading.parser_pool.extract", lambda *_: Extracted(Q))
+        archive.add(file)
+    archive.add(file)
+    [entry] = archive.entries()
+    assert (entry.version, archive.check(Document(P)).similarity) == (1, 1)
+    assert archive.add(file).unchanged == 1

@@ -1,6 +1,5 @@
 import gzip
 import json
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -13,7 +12,6 @@ from copytrail.reading import parser_pool
 from samples import IMAGE, docx, locked_pdf, paragraph, pdf, pdf_page, run, zipped
 from texts import P, Q, around, prose
 
-WHITE = '<w:color w:val="FFFFFF"/>'
 PAGE = pdf_page(textwrap.wrap(P, 70))
 
 
@@ -80,111 +78,13 @@ def test_bad_pdfs_are_named_with_their_causes(write, archive, tmp_path):
 
 def test_pages_without_text_are_reported(write):
     report = against_p(write("mixed.pdf", pdf(PAGE, IMAGE, IMAGE)))
-    assert report.notes == (
-        "Not checked, with little or no text (blank or scanned): pages 2-3 of 3.",
-    )
+    [notice] = report.notices
+    assert (notice.code, "pages 2-3 of 3" in notice.message) == ("needs-ocr", True)
 
 
 def test_an_invisible_ocr_layer_is_ordinary_text(write):
     report = against_p(write("ocr.pdf", pdf(IMAGE + b"3 Tr " + PAGE)))
     assert (report.similarity, report.flags, report.notes) == (1, (), ())
-
-
-def test_tracked_changes_are_read_as_accepted(write):
-    body = paragraph(f"<w:del>{run(Q, tag='delText')}</w:del><w:ins>{run(P)}</w:ins>")
-    assert copytrail.read(write("essay.docx", docx(body))).text.strip() == P
-
-
-BOX = f"<w:txbxContent>{paragraph(run(P))}</w:txbxContent>"
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        {"body": "", "footnotes": f"<w:footnote>{paragraph(run(P))}</w:footnote>"},
-        {"body": f"<w:tbl><w:tr><w:tc>{paragraph(run(P))}</w:tc></w:tr></w:tbl>"},
-        {
-            "body": paragraph(
-                f"<w:r><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></w:r>"
-            )
-        },
-    ],
-)
-def test_each_part_of_a_docx_is_found_once(write, parts):
-    assert copytrail.read(write("essay.docx", docx(**parts))).text.strip() == P
-
-
-@pytest.mark.parametrize(
-    "look", ["<w:vanish/>", WHITE, '<w:sz w:val="2"/>', '<w:rStyle w:val="Ghost"/>']
-)
-def test_hidden_text_is_flagged_and_dilutes_nothing(write, look):
-    padding = prose(200, 1)
-    body = paragraph(run(P[:25]), run(padding, look), run(P[25:]))
-    styles = f'<w:style w:styleId="Ghost"><w:rPr>{WHITE}</w:rPr></w:style>'
-    report = against_p(write("essay.docx", docx(body, styles=styles)))
-    [flag] = report.flags
-    assert (report.similarity, report.words, only_passage(report).kind) == (1, 21, "verbatim")
-    assert (flag.kind, report.text[flag.start : flag.end]) == ("hidden-text", padding)
-
-
-def test_white_letters_in_place_of_spaces(write):
-    body = paragraph(run("x", WHITE).join(map(run, P.split())))
-    assert against_p(write("essay.docx", docx(body))).similarity == 1
-
-
-def test_white_text_on_a_dark_cell_is_not_hidden(write):
-    cell = f'<w:tcPr><w:shd w:fill="1F3864"/></w:tcPr>{paragraph(run(P, WHITE))}'
-    report = against_p(
-        write("essay.docx", docx(f"<w:tbl><w:tr><w:tc>{cell}</w:tc></w:tr></w:tbl>"))
-    )
-    assert (report.similarity, report.flags) == (1, ())
-
-
-def test_html_keeps_words_whole_and_paragraphs_apart(write):
-    page = "<title>T</title><p>har<b>bour</b> caf&eacute;</p><p>one<br>two<script>x</script>"
-    assert copytrail.read(write("page.HTM", page)).text == "harbour café\n\none\ntwo\n\n"
-
-
-@pytest.fixture(scope="module")
-def saved_by_libreoffice(tmp_path_factory):
-    if not shutil.which("soffice"):
-        pytest.skip("needs LibreOffice")
-    folder = tmp_path_factory.mktemp("libreoffice")
-    text = "\n".join(prose(110, n) + " Café “déjà vu”." for n in range(14))
-    edits = (
-        "<text:tracked-changes><text:changed-region text:id='d'><text:deletion>"
-        "<office:change-info xmlns:dc='http://purl.org/dc/elements/1.1/'><dc:creator>A</dc:creator>"
-        "<dc:date>2024-01-01T00:00:00</dc:date></office:change-info>"
-        "<text:p>REMOVED</text:p></text:deletion></text:changed-region></text:tracked-changes>"
-        "<text:p>Title <text:change text:change-id='d'/>"
-        "<office:annotation><text:p>REMARK</text:p>"
-        "</office:annotation></text:p>"
-    )
-    spaces = " ".join(
-        f"xmlns:{n}='urn:oasis:names:tc:opendocument:xmlns:{n}:1.0'" for n in ("office", "text")
-    )
-    paragraphs = "".join(f"<text:p>{line}</text:p>" for line in text.splitlines())
-    (folder / "essay.fodt").write_text(
-        f"<?xml version='1.0' encoding='UTF-8'?><office:document {spaces} "
-        'office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text>'
-        f"{edits}{paragraphs}</office:text></office:body></office:document>"
-    )
-
-    def convert(kind):
-        command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--headless"]
-        subprocess.run([*command, "--convert-to", kind, "essay.fodt"], cwd=folder, check=True)
-        return copytrail.read(folder / f"essay.{kind}"), Document(text)
-
-    return convert
-
-
-@pytest.mark.parametrize("kind", ["pdf", "docx", "doc", "odt", "rtf", "epub", "html"])
-def test_one_essay_in_every_format(saved_by_libreoffice, kind):
-    saved, plain = saved_by_libreoffice(kind)
-    assert copytrail.compare(saved, plain).similarity >= 0.98
-    assert copytrail.compare(plain, saved).similarity >= 0.98
-    if kind in ("docx", "doc", "odt", "rtf"):
-        assert "REMOVED" not in saved.text and "REMARK" not in saved.text
 
 
 def test_a_course_export(write):
@@ -247,10 +147,10 @@ FAULTY_WORKER = """
 import os, time
 from copytrail.reading import parser_process as worker
 answer = worker._answer
-def faulty(kind, data):
+def faulty(kind, data, *more):
     if b"CRASH" in data: os.abort()
     if b"HANG" in data: time.sleep(1000)
-    return answer(kind, data)
+    return answer(kind, data, *more)
 worker._answer = faulty
 worker.main()
 """

@@ -245,6 +245,18 @@ def test_an_archive_of_format_1_opens_whole(tmp_path, filler, kind):
     archive.verify()
 
 
+@pytest.mark.parametrize("kind", ["plain", "sharded"])
+def test_an_archive_of_format_1_is_searched_without_being_written(tmp_path, kind):
+    def files():
+        return {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+
+    shutil.unpack_archive(FORMAT_1 / f"{kind}.zip", tmp_path)
+    before, archive = files(), Archive.open(tmp_path / kind)
+    for entry, document in everything(archive):
+        assert entry.id in [source.id for source in archive.check(Document(document.text)).sources]
+    assert files() == before
+
+
 def test_a_profile_of_format_1_opens():
     profile = Profile.load(FORMAT_1 / "profile.json")
     assert (profile.measure, profile.threshold, profile.stem) == ("overlap-2", 0.25, True)

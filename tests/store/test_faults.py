@@ -40,6 +40,7 @@ def fail_at():
         *((write, 1, ["kill", "full disk"]) for write in faults.WRITES),
         ("remove", 1, ["Ctrl-C", "one error"]),
         ("remove", 3, ["kill"]),
+        ("migrate", 3, ["kill"]),
         ("move", 3, ["kill", "one error"]),
     ],
 )

@@ -178,7 +178,9 @@ def _extract(file: Unparsed, ocr: Ocr) -> Document:
         found = parser_pool.extract(file.kind, file.data, ocr)
         if not _native.has_words(found.text):
             notes = (notice.message for notice in found.notices)
-            raise UnreadableError(" ".join(["has no text.", *notes]))
+            raise UnreadableError(
+                " ".join(["has no text that shows: it is blank or garbled.", *notes])
+            )
     origin = replace(file.origin, reader=reader_version(file.kind))
     if any(notice.code in ("ocr", "needs-ocr") for notice in found.notices):
         origin = replace(origin, ocr_languages=ocr.label or None)

@@ -88,7 +88,7 @@ pub struct PageText {
     pub unmapped_share: f32,
     /// Something that looks like lines of text is drawn outside the fragments.
     pub has_pictured_text: bool,
-    /// The share of the page that has other ink than the fragments'.
+    /// The share of the page that is not white, apart from the fragments.
     pub pictured_share: f32,
 }
 
@@ -101,7 +101,8 @@ pub fn read(
     page: Rect,
 ) -> PageText {
     spelling::correct_sizes(&glyphs, &mut styles);
-    let glyphs = spelling::corrected(glyphs, &styles, stated);
+    let mut glyphs = spelling::corrected(glyphs, &styles, stated);
+    spacing::forget_wild_guesses(&mut glyphs, &styles);
     let (seen, hidden) = visibility::split(glyphs, &styles, &picture, page);
     let unmapped = seen.iter().filter(|glyph| glyph.is_unmapped).count();
     let unmapped_share = unmapped as f32 / seen.len().max(1) as f32;

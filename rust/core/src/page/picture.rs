@@ -77,11 +77,12 @@ impl Picture {
         (0..3).map(|colour| high[colour].saturating_sub(low[colour])).max().unwrap_or(0)
     }
 
-    /// The colour of the paper: that of a pixel a little brighter than the median.
-    pub fn usual_colour(&self, window: &Window) -> [u8; 3] {
-        let mut pixels: Vec<[u8; 3]> = self.rows_in(window).flatten().copied().collect();
-        pixels.sort_unstable_by_key(|pixel| pixel.iter().map(|&v| u16::from(v)).sum::<u16>());
-        pixels.get(pixels.len() * 3 / 5).copied().unwrap_or_default()
+    /// Whether more than that share of the window has this colour, or nearly.
+    pub fn is_filled_with(&self, window: &Window, colour: [u8; 3], share: f32) -> bool {
+        let is_like =
+            |pixel: &&[u8; 3]| pixel.iter().zip(colour).all(|(x, y)| x.abs_diff(y) < EDGE);
+        let area = window.columns.len() * window.rows.len();
+        self.rows_in(window).flatten().filter(is_like).count() as f32 > share * area as f32
     }
 
     /// Fills a window with the colour beside it.
@@ -96,8 +97,7 @@ impl Picture {
     }
 
     pub fn inked_share(&self) -> f32 {
-        let paper = self.pixels.first().map_or(0, |pixel| pixel[1]);
-        let inked = self.pixels.iter().filter(|pixel| pixel[1].abs_diff(paper) > EDGE).count();
+        let inked = self.pixels.iter().filter(|pixel| u8::MAX - pixel[1] > EDGE).count();
         inked as f32 / self.pixels.len().max(1) as f32
     }
 

@@ -38,6 +38,10 @@ pub fn split(
     let runs: Vec<&[Glyph]> = glyphs.chunk_by(same_run).collect();
     let mut verdicts: Vec<_> =
         runs.iter().map(|run| judge(run, &styles[run[0].style], picture, page)).collect();
+    // A scan can be too dim for its letters to show in so small a picture.
+    if styles.iter().all(|style| style.is_unpainted) && picture.inked_share() > 0.9 {
+        return (glyphs, Vec::new());
+    }
     if verdicts.contains(&Verdict::Layer) {
         settle_layers(&runs, &mut verdicts, picture, page);
     }
@@ -89,11 +93,11 @@ fn judge(run: &[Glyph], style: &Style, picture: &Picture, page: Rect) -> Verdict
         return Verdict::Layer;
     }
     // The contrast may come from a neighbour, or from other text that this lies over.
-    let like_paper = || {
-        let paper = picture.usual_colour(&picture.window(bounds, page, 2));
-        paper.iter().zip(style.colour).all(|(x, y)| x.abs_diff(y) < LEAST_CONTRAST)
-    };
-    if style.is_light() && like_paper() { Verdict::Hidden } else { Verdict::Seen }
+    let (margin, share) = if style.is_light() { (2, 0.4) } else { (0, 0.75) };
+    let is_word = run[0].letter.is_alphanumeric();
+    let is_like_paper = (is_word || style.is_light())
+        && picture.is_filled_with(&picture.window(bounds, page, margin), style.colour, share);
+    if is_like_paper { Verdict::Hidden } else { Verdict::Seen }
 }
 
 fn settle_layers(runs: &[&[Glyph]], verdicts: &mut [Verdict], picture: &Picture, page: Rect) {

@@ -87,6 +87,7 @@ def _write(pages: Sequence[Page], composer: Composer) -> None:
             leftward = runs_leftward(pieces)
             for rows in columns(pieces, usual_size(pieces), leftward):
                 paragraphs.write(rows, leftward)
+        paragraphs.end_page()
         for text in page.hidden:
             composer.hide(text)
 

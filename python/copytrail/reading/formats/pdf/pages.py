@@ -26,8 +26,13 @@ _PREVIEW, _FOR_OCR = 800, 3300
 _LARGEST_PREVIEW = 2000
 _NOT_TEXT = re.compile("[\ue000-\uf8ff\ufffd]")
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]")
+_LONG_WORD = re.compile(r"\b[a-z]{4,}\b")
+_VOWELS = frozenset("aeiouy")
+_FEWEST_WORDS = 25
 # A scanner's stamp, or a typed name and course, has fewer characters than this.
 _STAMP = 300
+# In points. Such letters over a picture are a cover or a slide.
+_DISPLAY_TYPE = 18
 # The shares of a page with other ink, beyond which it is not blank, and is mostly a picture.
 _NOT_BLANK, _MOSTLY_PICTURE = 0.004, 0.5
 
@@ -60,14 +65,15 @@ def read_page(
         stride=preview.stride,
     )
     pieces = list(map(_piece, found.fragments))
-    is_garbled = _is_garbled("".join(piece.text for piece in pieces), found.unmapped_share)
+    is_garbled = _is_garbled(" ".join(piece.text for piece in pieces), found.unmapped_share)
     pieces = [] if is_garbled else pieces
     result = Page(pieces + typed.pieces, hidden=typed.hidden + ([] if is_garbled else found.hidden))
     length = sum(len(piece.text) for piece in pieces)
-    is_bare = length < _STAMP and found.pictured_share > _NOT_BLANK and _is_mostly_image(page)
+    is_stamp = length < _STAMP and all(piece.size < _DISPLAY_TYPE for piece in pieces)
+    is_bare = is_stamp and found.pictured_share > _NOT_BLANK and _is_mostly_image(page)
     result.is_picture = is_bare or (not length and found.pictured_share > _NOT_BLANK)
     shows_text = is_garbled or found.has_pictured_text
-    if not composer.ocr.is_usable if shows_text or result.is_picture else True:
+    if not ((shows_text or result.is_picture) and composer.ocr.is_usable):
         result.is_unread = shows_text
         return result
 
@@ -111,6 +117,10 @@ def _piece(found: _native.Fragment) -> Piece:
 
 def _is_garbled(text: str, unmapped_share: float) -> bool:
     if 10 * len(_NOT_TEXT.findall(text)) > max(len(text), 100):
+        return True
+    # A font that names the wrong letters makes words that nobody could say.
+    words = _LONG_WORD.findall(text)
+    if len(words) >= _FEWEST_WORDS and 8 * sum(map(_VOWELS.isdisjoint, words)) > len(words):
         return True
     if unmapped_share <= 0.5:
         return False

@@ -35,6 +35,7 @@ class Paragraphs:
     def __init__(self, composer: Composer, size: float) -> None:
         self._composer = composer
         self._size = size
+        self._notes: list[list[_Line]] = []
         self._last: _Line | None = None
         self._last_kind: BlockKind | None = None
 
@@ -50,12 +51,20 @@ class Paragraphs:
                 paragraphs.append([])
             paragraphs[-1].append(line)
         notes = self._first_footnote(paragraphs)
-        for number, paragraph in enumerate(paragraphs):
+        self._notes += paragraphs[notes:]
+        for number, paragraph in enumerate(paragraphs[:notes]):
             above = paragraphs[number - 1] if number else None
-            kind = "footnote" if number >= notes else self._kind(paragraph, above)
+            kind = self._kind(paragraph, above)
             if number or kind != self._last_kind or not self._runs_on(paragraph[0]):
                 self._composer.end_paragraph()
             self._write(paragraph, kind)
+
+    def end_page(self) -> None:
+        """Footnotes wait for it, so that they don't cut into a paragraph between two columns."""
+        for note in self._notes:
+            self._composer.end_paragraph()
+            self._write(note, "footnote")
+        self._notes = []
 
     def _lines(self, rows: list[Row], leftward: bool) -> list[_Line]:
         lefts = [min(piece.left for piece in row) for row in rows]

@@ -44,6 +44,8 @@ _ROLES: dict[BlockKind, re.Pattern[str]] = {
 }
 # Programs that typeset a formula keep a second, unseen copy of it.
 _FORMULA = re.compile("katex|mathjax|mjx|mwe-math", re.IGNORECASE)
+# It would become part of the word beside it.
+_NOTE_MARK = re.compile(r"\d{1,3}")
 _IS_XML = re.compile(r"<\?xml|xmlns=")
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([\w:-]+)((?:\s[^<>]*)?)/>")
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -133,7 +135,13 @@ class _Reader:
             indent = css.indent(style) if tag == "p" else None
             kind = _role(attributes) or _KINDS.get(tag)
             self._steps.append(partial(self._end_block, self._composer.position, kind, indent))
-        if not self._write_replaced(tag, attributes, place):
+        if (
+            tag in ("a", "sup")
+            and _NOTE_MARK.fullmatch(node.text())
+            and ("href" in attributes or self._has_space)
+        ):
+            self._write(f" {node.text()} ", place)
+        elif not self._write_replaced(tag, attributes, place):
             children = list(node.iter(include_text=True))
             self._steps.extend(partial(self._node, child, place) for child in reversed(children))
 
