@@ -42,6 +42,6 @@ def _parse_embedded(data: bytes, name: str, composer: Composer) -> None:
     elif kind == "image":
         composer.picture(data)
     elif kind == "text":
-        composer.write(decode(data))
+        composer.write(decode(data) if extension(name) else "")
     else:
         _run(kind, data, composer)

@@ -66,15 +66,16 @@ impl Picture {
         rows.map(move |row| &self.pixels[row * self.width..][columns.clone()])
     }
 
-    pub fn contrast(&self, window: &Window) -> u8 {
+    /// Whether two of its pixels differ by this much in any one of the three colours.
+    pub fn has_contrast(&self, window: &Window, least: u8) -> bool {
         let (mut low, mut high) = ([u8::MAX; 3], [0; 3]);
-        for pixel in self.rows_in(window).flatten() {
-            for colour in 0..3 {
+        self.rows_in(window).flatten().any(|pixel| {
+            (0..3).any(|colour| {
                 low[colour] = low[colour].min(pixel[colour]);
                 high[colour] = high[colour].max(pixel[colour]);
-            }
-        }
-        (0..3).map(|colour| high[colour].saturating_sub(low[colour])).max().unwrap_or(0)
+                high[colour] - low[colour] >= least
+            })
+        })
     }
 
     /// Whether more than that share of the window has this colour, or nearly.
@@ -82,7 +83,8 @@ impl Picture {
         let is_like =
             |pixel: &&[u8; 3]| pixel.iter().zip(colour).all(|(x, y)| x.abs_diff(y) < EDGE);
         let area = window.columns.len() * window.rows.len();
-        self.rows_in(window).flatten().filter(is_like).count() as f32 > share * area as f32
+        let most_others = ((1.0 - share) * area as f32) as usize;
+        self.rows_in(window).flatten().filter(|pixel| !is_like(pixel)).nth(most_others).is_none()
     }
 
     /// Fills a window with the colour beside it.

@@ -81,7 +81,7 @@ fn judge(run: &[Glyph], style: &Style, picture: &Picture, page: Rect) -> Verdict
     if style.size < SMALLEST_LEGIBLE * scale || is_squeezed || window.is_empty() {
         return Verdict::Hidden;
     }
-    if picture.contrast(&window) < LEAST_CONTRAST {
+    if !picture.has_contrast(&window, LEAST_CONTRAST) {
         let is_speck = (ink[2] - ink[0]).min(ink[3] - ink[1]) < SPECK && run.len() == 1;
         return if is_speck && !run[0].letter.is_alphanumeric() {
             Verdict::Unclear
@@ -107,7 +107,7 @@ fn settle_layers(runs: &[&[Glyph]], verdicts: &mut [Verdict], picture: &Picture,
         rest.blank(window(run));
     }
     for (run, verdict) in runs.iter().zip(verdicts) {
-        if *verdict == Verdict::Layer && rest.contrast(&window(run)) < LEAST_CONTRAST {
+        if *verdict == Verdict::Layer && !rest.has_contrast(&window(run), LEAST_CONTRAST) {
             *verdict = Verdict::Hidden;
         }
     }

@@ -34,7 +34,10 @@ pub fn disguises(text: &Analysed) -> Vec<(Disguise, usize)> {
         let word = spelled(position);
         let beside_latin = || around(position, 1).all(|other| other.is_empty() || has_latin(other));
         if is_latin_in_cyrillic(word) || (is_foreign_in_latin(word) && beside_latin()) {
-            found.push((Disguise::LookalikeLetters, position));
+            // Two capitals may be a symbol with its index.
+            let is_symbol = word.chars().count() == 2 && word.chars().all(char::is_uppercase);
+            let list = if is_symbol { &mut wholly_swapped } else { &mut found };
+            list.push((Disguise::LookalikeLetters, position));
         } else if word.chars().all(|c| script(c) == Script::Cyrillic && latin_twin(c).is_some())
             && beside_latin()
         {

@@ -3,6 +3,7 @@
 Where the page's geometry leaves it open, as in a table or a formula, the file's own order decides.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
@@ -33,7 +34,8 @@ def columns(
 ) -> Iterator[list[Row]]:
     if not pieces:
         return
-    parts = _cut(pieces, size) if len(pieces) > 3 and depth < _DEEPEST else None
+    has_prose = sum(piece.length >= _PROSE_LINE for piece in pieces) > 1
+    parts = _cut(pieces, size) if has_prose and len(pieces) > 3 and depth < _DEEPEST else None
     if parts is None:
         yield _rows(_arranged(_blocks(pieces, leftward), leftward))
         return
@@ -90,18 +92,25 @@ def _gutters(bands: list[list[Piece]], size: float) -> Iterator[tuple[_Gutter, i
         if band:
             gaps.append((reached, edge))
         firsts: dict[tuple[float, float], int] = {}
+        ends = [right for _, right in gaps]
+        taken = set()
         for gutter in running:
-            narrowed = ((max(gutter.left, left), min(gutter.right, right)) for left, right in gaps)
-            going_on = [(left, right) for left, right in narrowed if right - left >= narrowest]
-            for gap in going_on:
-                firsts.setdefault(gap, gutter.first)
-            if not going_on and -edge < gutter.left and gutter.right < edge:
+            goes_on = False
+            for place in range(bisect_right(ends, gutter.left), len(gaps)):
+                if gaps[place][0] >= gutter.right:
+                    break
+                left, right = max(gutter.left, gaps[place][0]), min(gutter.right, ends[place])
+                if right - left >= narrowest:
+                    goes_on = True
+                    firsts.setdefault((left, right), gutter.first)
+                    if -edge < left and right < edge:
+                        taken.add(place)
+            if not goes_on and -edge < gutter.left and gutter.right < edge:
                 yield gutter, number
         # A gap that an older gutter runs through is that gutter.
-        taken = list(firsts)
-        for left, right in gaps:
-            if not any(left <= a and b <= right and -edge < a and b < edge for a, b in taken):
-                firsts.setdefault((left, right), number)
+        for place, gap in enumerate(gaps):
+            if place not in taken:
+                firsts.setdefault(gap, number)
         running = [_Gutter(*gap, first) for gap, first in firsts.items()]
 
 
