@@ -25,6 +25,7 @@ from copytrail.model.header import Entry
 from copytrail.model.notice import Notice
 from copytrail.model.report import (
     Failure,
+    Finding,
     Flag,
     LeftOut,
     Passage,
@@ -53,6 +54,7 @@ __all__ = [
     "Entry",
     "ErasurePendingWarning",
     "Failure",
+    "Finding",
     "Flag",
     "InputError",
     "InternalError",

@@ -76,7 +76,7 @@ def test_quotations_count_until_they_are_excluded(marks):
     ],
 )
 def test_marks_that_are_not_quotations(text):
-    assert quotation_spans(text) == []
+    assert quotation_spans(Document(text)) == []
 
 
 def test_a_template_is_set_aside():

@@ -105,10 +105,12 @@ def test_one_authors_drafts_are_no_case(write, tmp_path):
         copytrail.scan(tmp_path / "class/ben", author_from="folder")
 
 
-def test_a_prompt_is_pointed_out_and_counts_until_it_is_given():
+def test_a_prompt_is_pointed_out_and_set_aside():
     prompt = prose(60, "prompt")
     essays = [Document(f"{prompt}\n\n{prose(200, n)}") for n in range(6)]
     scan = copytrail.scan(essays)
+    assert (scan.pairs, scan.likely_templates) == ((), (copytrail.LikelyTemplate(prompt, 6, True),))
+    scan = copytrail.scan(essays, keep_stock=True)
     assert (len(scan.pairs), scan.likely_templates) == (15, (copytrail.LikelyTemplate(prompt, 6),))
     with pytest.warns(SkippedFileWarning, match="no words left"):
         scan = copytrail.scan([*essays, Document(prompt, "blank")], templates=Document(prompt))

@@ -186,7 +186,7 @@ def test_published_pdfs_find_their_own_text(corpus):
     archive.add(corpus("acl-papers") / "texts")
     for report in archive.check_many(corpus("acl-papers") / "pdf"):
         assert Path(report.sources[0].id).stem == Path(report.document).stem
-        assert {item.reason for item in report.set_aside} == {"references"}
+        assert "references" in {item.reason for item in report.set_aside}
         assert report.flags == ()
 
 

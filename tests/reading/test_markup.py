@@ -43,6 +43,11 @@ def test_css_that_hides(rules):
     [
         "div {background: navy; color: white}",
         "div {background: url(sea.jpg); color: white}",
+        "body::before {position: fixed; background: navy} div {color: white}",
+        ".a {display: none} @media (width >= 48rem) {.a {display: block}}",
+        ".a {opacity: 0; animation: appear 1s forwards}",
+        "html {font-size: 100px} .a {font-size: .16rem}",
+        "html {color-scheme: dark; color: white}",
         "div {font-size: 0} p {font-size: 14px}",
         "div {visibility: hidden} p {visibility: visible}",
         ".a {display: none} #q {display: block}",
@@ -107,7 +112,13 @@ def test_a_notebook_without_its_outputs():
             "the old harbour North Sea",
         ),
         (r"\newcommand{\loud}[1]{\textbf{#1}} \loud{one} \unknown{two}", "one two"),
-        (r"\verb|a%b| c", "a%b c"),
+        (r"\verb|a%b| \lstinline|c%d| \href{x%20y}{e} \url{f%20g} h", "a%b c%d e f%20g h"),
+        (r"\newcommand{\draft}[1]{} \def\said#1{he said #1} \draft{no} \said{yes}", "he said yes"),
+        (
+            r"\begin{tikzpicture}\node[a] at (0,0) {five words in a box};\end{tikzpicture}",
+            "five words in a box",
+        ),
+        (r"\pagecolor{black}\color{white} one \nopagecolor\color{black} two", "one two"),
         (
             r"\documentclass{article}\title{One}\geometry{a4paper}\begin{document}two\end{document}no",
             "One two",

@@ -98,6 +98,21 @@ def test_text_that_does_not_show_is_flagged_and_does_not_count(write, concealed)
     assert (report.similarity, [flag.kind for flag in report.flags]) == (1, ["hidden-text"])
 
 
+def test_a_slide_that_is_uncovered_in_steps_raises_no_flag(write):
+    later = b"BT /F 10 Tf 40 500 Td (%s) Tj ET " % Q[:70].encode()
+    steps = pdf_page([P[:60]], b"q 1 g " + later + b"Q "), pdf_page([P[:60]], later)
+    assert hidden(copytrail.read(write("talk.pdf", pdf(*steps)))) == []
+
+
+def test_questions_that_are_numbered_like_their_pages_are_no_header(write):
+    def page(n):
+        question = b"BT /F 10 Tf 40 780 Td (%d) Tj 20 0 Td (%s) Tj ET " % (n, prose(8, n).encode())
+        return pdf_page([prose(9, -n - 9)], question)
+
+    text = copytrail.read(write("exam.pdf", pdf(*map(page, (1, 2, 3, 4))))).text
+    assert all(prose(8, n) in text for n in (1, 2, 3, 4))
+
+
 def test_what_is_cropped_from_a_figure_raises_no_flag(write):
     cropped = b"q 0 0 1 1 re W n BT /F 10 Tf 200 300 Td (Output in MB per second) Tj ET Q "
     document = copytrail.read(write("figure.pdf", pdf(pdf_page([P[:60]], cropped))))
@@ -123,7 +138,7 @@ def test_other_scripts(write, corpus, language, style):
     assert (source.scores["rouge-3"] > 0.95, hidden(document)) == (True, [])
 
 
-@pytest.mark.parametrize("turn", [0, 90, 180, 2])
+@pytest.mark.parametrize("turn", [0, 90, 180, 2, -9])
 def test_a_scan_however_it_was_laid_down(write, turn):
     need("tesseract")
     page = picture_of(f"{P} {Q} {P}", 2000).rotate(turn, expand=True, fillcolor="white")

@@ -13,27 +13,37 @@ def has_words(text: str) -> bool: ...
 
 # Alignment. Offsets count characters.
 
-@final
-class Span:
-    start: int
-    end: int
-    source_start: int
-    source_end: int
+_Span = tuple[int, int, int, int]
 
 @final
 class Piece:
-    span: Span
-    first_word: int
-    end_word: int
-    before: str
-    after: str
+    span: _Span
+    words: tuple[int, int]
+    context: tuple[str, str]
+
+@final
+class Makeup:
+    numbers: int
+    particulars: int
+    replaced: int
+    wording: int
+    values: int
+    rarities: list[float]
+
+@final
+class Common:
+    words: tuple[int, int]
+    words_after: int
+    holders: int
 
 @final
 class Alignment:
-    span: Span
+    span: _Span
     source_text: str
     pieces: list[Piece]
-    tiles: list[Span]
+    tiles: list[_Span]
+    identical: list[tuple[int, int]]
+    makeup: Makeup
     score: float
     verbatim: bool
 
@@ -53,9 +63,12 @@ class Suspect:
     def disguises(self) -> list[DisguisedWord]: ...
 
 def template_spans(text: str, templates: Sequence[str]) -> list[tuple[int, int]]: ...
-def align_texts(suspect: Suspect, sources: Sequence[str]) -> list[list[Alignment]]: ...
+def common_runs(texts: Sequence[str], *, least: int) -> list[list[Common]]: ...
+def align_texts(
+    suspect: Suspect, sources: Sequence[str], background: Background | None = None
+) -> list[list[Alignment]]: ...
 def align_candidates(
-    suspect: Suspect, candidates: Sequence[Candidate]
+    suspect: Suspect, candidates: Sequence[Candidate], background: Background
 ) -> list[list[Alignment]]: ...
 
 # Pages
@@ -104,8 +117,12 @@ class Candidate:
     stored: Stored
 
 @final
+class Background: ...
+
+@final
 class Retrieval:
     candidates: list[Candidate]
+    background: Background
     limited: bool
     standings: Standings
 

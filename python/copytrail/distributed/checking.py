@@ -96,7 +96,7 @@ class ClusterCorpus:
             [match for part in parts for match in part.matches],
             self._limited,
             [header for part in parts for header in part.namesakes],
-            any(part.holds_others for part in parts),
+            sum(part.others for part in parts),
             identical=min((part.identical for part in parts if part.identical), default=None),
         )
 

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from copytrail.engine.corpus import Corpus, Evidence
 from copytrail.engine.identity import Relation, identical_text, relation, with_known_metadata
 from copytrail.engine.query import Query
-from copytrail.engine.reporting import build_report, source_alone
+from copytrail.engine.reporting import Found, build_report
 from copytrail.engine.settings import Settings
 from copytrail.errors import ReadError
-from copytrail.model.alignment import Match
 from copytrail.model.document import Document
 from copytrail.model.notice import Notice
-from copytrail.model.report import Failure, Report, Source
+from copytrail.model.report import Failure, Report
 from copytrail.system.notices import Once
 from copytrail.system.threads import ordered_map
 
@@ -39,7 +38,7 @@ class Checker:
             related = [(match, how & Relation.SAME_AUTHOR) for match, how in related]
         return build_report(
             query,
-            [(match, how) for match, how in related if how is not Relation.ITSELF],
+            [Found([pair for pair in related if pair[1] is not Relation.ITSELF], evidence.others)],
             notices=list(_notices(document, evidence)),
             limited=evidence.limited,
             list_every_source=evidence.is_chosen,
@@ -54,11 +53,6 @@ class Checker:
     def check_many(self, items: Iterable[Document | Failure]) -> Iterator[Report | Failure]:
         return ordered_map(self.attempt, items)
 
-    def pairwise(self, query: Query) -> tuple[list[tuple[Match, Source]], bool]:
-        """Each match as if it were the only source, and whether the search was limited."""
-        evidence = self._corpus.search(query)
-        return [(match, source_alone(query, match)) for match in evidence.matches], evidence.limited
-
 
 def _is_archived(document: Document, evidence: Evidence) -> bool:
     return any(relation(document, header) is Relation.ITSELF for header in evidence.namesakes)
@@ -69,7 +63,7 @@ def _notices(document: Document, evidence: Evidence) -> Iterator[Notice]:
         for notice in (notice for match in evidence.matches for notice in match.header.notices):
             yield Notice("source-partly-read", f"In the source: {notice.message}")
     relations = {relation(document, header) for header in evidence.namesakes}
-    if relations == {Relation.ITSELF} and not evidence.holds_others:
+    if relations == {Relation.ITSELF} and not evidence.others:
         yield _ONLY_ITSELF
     if evidence.limited:
         yield _LIMITED

@@ -22,8 +22,8 @@ class Evidence:
     limited: bool = False
     namesakes: Sequence[Header] = ()
     """What it holds under the document's id."""
-    holds_others: bool = True
-    """It holds something under another id."""
+    others: int = 1
+    """How many texts it holds under other ids."""
     is_chosen: bool = False
     """The user named these very sources, so each is listed, even the document itself."""
     identical: str | None = None
@@ -39,7 +39,9 @@ class ChosenDocuments:
         self._sources = sources
 
     def search(self, query: Query) -> Evidence:
-        return Evidence(match_documents(query, self._sources), is_chosen=True)
+        return Evidence(
+            match_documents(query, self._sources), others=len(self._sources), is_chosen=True
+        )
 
 
 class ShardCorpus:
@@ -77,15 +79,13 @@ class ShardCorpus:
                 )
                 for analysis in sorted({snapshot.analysis for snapshot in snapshots})
             ]
-            candidates = [candidate for part in found for candidate in part.candidates]
-            matches = match_candidates(query, candidates, self._with_text)
+            matches = [m for part in found for m in match_candidates(query, part, self._with_text)]
             namesakes = _namesakes(query.document.id, snapshots)
-            is_empty = not any(snapshot.blocks for snapshot in snapshots)
             evidence = Evidence(
                 matches,
                 any(part.limited for part in found),
                 namesakes,
-                count_texts(snapshots) > len(namesakes) if namesakes else not is_empty,
+                count_texts(snapshots) - len(namesakes),
                 identical=self._identical(query.document, matches, snapshots),
             )
             return evidence, found[0].standings

@@ -1,7 +1,48 @@
-"""Credits each reused word to one source."""
+"""Credits each reused word to one source, and gathers the words into findings."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from copytrail.engine.claims import union
+from copytrail.model.report import LEAD_IN, Finding, Report, Source
+from copytrail.model.word_sets import word_ranges, word_set
+
+Ranges = Sequence[tuple[int, int]]
+Owner = tuple[int, int]
+"""The places of a source and of its passage."""
+
+
+def credited(
+    report: Report, sources: Sequence[Source], spans_of: Callable[[Ranges], Ranges]
+) -> Report:
+    """The report with these sources, which are in the order that breaks ties.
+
+    `spans_of` turns positions of words into offsets.
+    """
+    total, counts = report.words, ~word_set(report.positions_aside)
+    passages = [[word_set(p.positions) & counts for p in source.passages] for source in sources]
+    covers = list(map(union, passages))
+    credits = greedy(covers, [source.same_author for source in sources])
+    ranked = tuple(replace(sources[n], unique=added / total) for n, added in credits)
+    reused = union(covers)
+    identical = word_set(
+        tile for source in sources for p in source.passages for tile in p.positions_identical
+    )
+    return replace(
+        report,
+        similarity=reused.bit_count() / total,
+        quoted=(reused & word_set(report.positions_quoted)).bit_count() / total,
+        identical=(reused & identical).bit_count() / total,
+        same_author=sum(added for n, added in credits if sources[n].same_author) / total,
+        sources=ranked,
+        findings=tuple(_findings(ranked, [passages[n] for n, _ in credits], spans_of)),
+    )
+
+
+def without_sources(report: Report) -> Report:
+    return replace(credited(report, (), list), left_out=())
 
 
 def greedy(covers: Sequence[int], last: Sequence[bool]) -> list[tuple[int, int]]:
@@ -11,14 +52,51 @@ def greedy(covers: Sequence[int], last: Sequence[bool]) -> list[tuple[int, int]]
     """
     heap = [(last[index], -cover.bit_count(), index) for index, cover in enumerate(covers)]
     heapq.heapify(heap)
-    credited, order = 0, []
+    taken, order = 0, []
     while heap:
         # What a source adds can only shrink, so one whose count still holds is the largest.
         is_last, count, index = heapq.heappop(heap)
-        added = (covers[index] & ~credited).bit_count()
+        added = (covers[index] & ~taken).bit_count()
         if added == -count:
-            credited |= covers[index]
+            taken |= covers[index]
             order.append((index, added))
         else:
             heapq.heappush(heap, (is_last, -added, index))
     return sorted(order, key=lambda credit: not credit[1])
+
+
+def _findings(
+    sources: Sequence[Source], passages: list[list[int]], spans_of: Callable[[Ranges], Ranges]
+) -> Iterator[Finding]:
+    covers = list(map(union, passages))
+    places = [
+        (owner, [run[:2] for run in own])
+        for owner, own in groupby(_owned(passages), lambda run: run[2])
+    ]
+    for (source, passage), runs in sorted(places):
+        words = word_set(runs)
+        count, [(start, end)] = words.bit_count(), spans_of([(runs[0][0], runs[-1][1])])
+        holders = (n for n, cover in enumerate(covers) if 2 * (cover & words).bit_count() >= count)
+        also_in = dict.fromkeys(
+            sources[n].id for n in holders if sources[n].id != sources[source].id
+        )
+        yield Finding(start, end, sources[source].id, tuple(also_in), count, source, passage)
+
+
+def _owned(passages: list[list[int]]) -> list[tuple[int, int, Owner]]:
+    """The runs of reused words in order. What a passage only adds at another's edge joins that."""
+    runs: list[tuple[int, int, Owner]] = []
+    by_end: dict[int, Owner] = {}
+    taken = 0
+    for source, own in enumerate(passages):
+        for passage, words in enumerate(own):
+            new = words & ~taken
+            taken |= new
+            for first, end in word_ranges(new) if new else ():
+                is_edge = (
+                    end - first <= LEAD_IN or 3 * new.bit_count() < words.bit_count() < 6 * LEAD_IN
+                )
+                neighbour = by_end.get(first, by_end.get(end)) if is_edge and new != words else None
+                owner = by_end[first] = by_end[end] = neighbour or (source, passage)
+                runs.append((first, end, owner))
+    return sorted(runs)

@@ -33,9 +33,15 @@ class Options(TypedDict, total=False):
         Option(None, "Who wrote it. Their other documents are credited last.", "everyday", "NAME"),
     ]
     keep_references: Annotated[bool, Option(False, "Count reference lists too.", "counting")]
-    exclude_quotes: Annotated[
-        bool, Option(False, "Set aside matches inside quotation marks.", "counting")
+    keep_stock: Annotated[
+        bool,
+        Option(
+            False,
+            "Count stock wording, title pages, thanks, contents and citations too.",
+            "counting",
+        ),
     ]
+    exclude_quotes: Annotated[bool, Option(False, "Set aside matches that are quoted.", "counting")]
     min_words: Annotated[int, Option(0, "Leave out shorter passages.", "counting", "N", least=0)]
     exclude_sources: Annotated[
         str | Sequence[str],

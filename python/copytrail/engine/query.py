@@ -1,18 +1,20 @@
 """A document under check: its words, and which of them count."""
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
 
 from copytrail import _native
 from copytrail.engine.rules.quotes import quotation_spans
 from copytrail.engine.rules.references import reference_spans
+from copytrail.engine.rules.structure import structure_spans
 from copytrail.engine.scoring import Scorer
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
 from copytrail.model.alignment import Scored
 from copytrail.model.document import Document
-from copytrail.model.report import AsideReason, Flag, SetAside
-from copytrail.model.word_sets import word_set
+from copytrail.model.report import AsideReason, Flag, SetAside, StockReason
+from copytrail.model.word_sets import word_ranges, word_set
 
 
 class Query:
@@ -30,14 +32,40 @@ class Query:
         ]
         spans = [(item.start, item.end) for item in self.set_aside]
         self.suspect = _native.Suspect(text, set_aside=spans)
-        self.counted = word_set([(0, self.suspect.words)]) & ~word_set(self.suspect.words_in(spans))
-        self.require_words(self.counted, self.set_aside)
+        self.matchable = word_set([(0, self.suspect.words)]) & ~word_set(
+            self.suspect.words_in(spans)
+        )
+        self.require_words(self.matchable, self.set_aside)
         self._scorer = Scorer(document.visible_text, spans, settings)
+        self._masked = spans
+        self.counted = self.matchable
+        self.structure: dict[StockReason, int] = {}
+        """Words that don't count but can match, so that the report can say what was left out."""
+        if not settings.options["keep_stock"]:
+            self._set_structure_aside()
+
+    def _set_structure_aside(self) -> None:
+        counted, structure = self.counted, {}
+        for reason, spans in structure_spans(self.document).items():
+            structure[reason] = word_set(self.suspect.words_in(spans)) & counted
+            counted &= ~structure[reason]
+        if counted:  # otherwise it is what the document is about
+            self.counted, self.structure = counted, structure
+            for reason, words in structure.items():
+                spans = self.suspect.spans_of(word_ranges(words))
+                self.set_aside += [SetAside(*span, reason) for span in spans]
+
+    def without(self, words: int) -> "Query":
+        """The same, for a search in which these words match nothing."""
+        other = copy.copy(self)
+        spans = self._masked + self.suspect.spans_of(word_ranges(words))
+        other.suspect = _native.Suspect(self.document.text, set_aside=spans)
+        return other
 
     @cached_property
     def quotations(self) -> list[tuple[int, int]]:
         """By the positions of their words."""
-        return self.suspect.words_in(quotation_spans(self.document.text))
+        return self.suspect.words_in(quotation_spans(self.document))
 
     @cached_property
     def in_quotes(self) -> int:

@@ -1,20 +1,29 @@
-"""Applies the user's rules to a document's matches, and builds its report."""
+"""Applies the rules to a document's matches, and builds its report."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from operator import or_
+from itertools import compress, starmap
+from typing import NamedTuple
 
-from copytrail.engine.credit import greedy
+from copytrail.engine.claims import Claim, Shared, union
+from copytrail.engine.credit import credited
 from copytrail.engine.identity import Relation
 from copytrail.engine.query import Query
-from copytrail.errors import ReadError
-from copytrail.model.alignment import Alignment, Match, Scored
+from copytrail.engine.rules.stock import sift
+from copytrail.model.alignment import Match, Scored
 from copytrail.model.meta import parse_date
 from copytrail.model.notice import Notice
-from copytrail.model.report import LEAD_IN, Kind, LeftOut, Passage, Report, SetAside, Source
+from copytrail.model.report import (
+    LEAD_IN,
+    AsideReason,
+    Kind,
+    Passage,
+    Report,
+    SetAside,
+    Source,
+    Span,
+)
 from copytrail.model.word_sets import word_ranges, word_set
 
 # Below this tiling score, most of the wording is new.
@@ -22,131 +31,126 @@ _EDITED_SCORE = 0.6
 # A quoted passage can take in a few words that introduce it.
 _QUOTED_SHARE = 0.8
 _SHORTEST_PASSAGE = 12
-_SPACED_LETTERS = re.compile(r"(?:\b[A-Za-z\xc0-\u052f][^\w\n]{1,2}){40}")
+_SPACED_LETTERS = r"(?:\b[A-Za-z\xc0-\u052f][^\w\n]{1,2}){40}"
 
 
-@dataclass(slots=True)
-class _Claim:
-    """A source's claim to some of the document's words, before credit is given."""
+class Found(NamedTuple):
+    """The matches in one corpus. What is stock is decided within each."""
 
-    match: Match
-    relation: Relation
-    passages: list[tuple[Passage, int]]
-    """Each with the set of its counted words."""
-
-    @property
-    def words(self) -> int:
-        return reduce(or_, (words for _, words in self.passages), 0)
-
-    @property
-    def earlier_version(self) -> int | None:
-        header = self.match.header
-        is_earlier = header.earlier or Relation.EARLIER_VERSION in self.relation
-        return header.version if is_earlier else None
+    related: Iterable[tuple[Match, Relation]]
+    others: int
+    """How many texts were searched."""
 
 
 def build_report(
     query: Query,
-    related: Iterable[tuple[Match, Relation]],
+    corpora: Sequence[Found],
     *,
+    prompt: int = 0,
     notices: Sequence[Notice] = (),
     limited: bool = False,
     list_every_source: bool = False,
 ) -> Report:
-    claims = [_Claim(match, relation, []) for match, relation in related]
-    claims.sort(key=lambda claim: (claim.match.header.id, claim.earlier_version or 0))
-    left_out = [item for claim in claims if (item := _apply_rules(query, claim))]
-    counted, set_aside = query.counted, list(query.set_aside)
-    reused = reduce(or_, (claim.words for claim in claims), 0)
-    quoted = reused & query.in_quotes if reused else 0
-    if query.settings.options["exclude_quotes"] and quoted:
-        spans = query.suspect.spans_of(word_ranges(quoted))
-        set_aside += [SetAside(*span, "quotation") for span in spans]
-        counted, quoted = counted & ~quoted, 0
-        query.require_words(counted, set_aside)
-        for claim in claims:
-            left = ((passage, words & counted, words) for passage, words in claim.passages)
-            claim.passages = [
-                (passage, words)
-                for passage, words, had in left
-                if words == had or words.bit_count() > LEAD_IN
-            ]
-    if not list_every_source:
-        claims = [claim for claim in claims if claim.passages or claim.match.scored.is_case]
-
-    total, covers = counted.bit_count(), [claim.words for claim in claims]
-    is_own = [Relation.SAME_AUTHOR in claim.relation for claim in claims]
-    credits = greedy(covers, is_own)
-    sources = tuple(
-        _source(claims[n], covers[n].bit_count() / total, added / total) for n, added in credits
-    )
-    return Report(
+    """`prompt` has the words that most of a scanned set has for a cover page or a prompt."""
+    claims, stock = [], prompt
+    for related, others in corpora:
+        own = [_claim(query, match, relation) for match, relation in related]
+        own.sort(key=lambda claim: (claim.match.header.id, claim.earlier_version or 0))
+        if not query.settings.options["keep_stock"]:
+            stock |= sift(query, own, others, prompt)
+        claims += own
+    stock &= query.counted & ~union(claim.words for claim in claims)
+    for claim in claims:
+        _apply_options(query, claim)
+    aside: dict[AsideReason, int] = {"stock": stock if stock != query.counted else 0}
+    if query.settings.options["exclude_quotes"]:
+        aside["quotation"] = _without_quotations(query, claims)
+    counted = query.counted & ~union(aside.values())
+    set_aside = query.set_aside + [
+        SetAside(*span, reason)
+        for reason, words in aside.items()
+        for span in query.suspect.spans_of(word_ranges(words))
+    ]
+    query.require_words(counted, set_aside)
+    total = counted.bit_count()
+    sources = [
+        _source(query, claim, total)
+        for claim in claims
+        if list_every_source or claim.shared or claim.match.scored.is_case
+    ]
+    unsourced = Report(
         document=query.document.id,
         words=total,
-        similarity=sum(added for _, added in credits) / total,
-        quoted=quoted.bit_count() / total,
-        sources=sources,
+        similarity=0.0,
+        quoted=0.0,
+        sources=(),
         set_aside=tuple(sorted(set_aside, key=lambda item: item.start)),
         flags=query.flags,
-        same_author=sum(added for n, added in credits if is_own[n]) / total,
-        left_out=tuple(left_out),
+        left_out=tuple(item for claim in claims for item in claim.left_out()),
         limited=limited,
         ocr=query.document.layout.ocr,
-        notices=(*query.document.notices, *notices, *_cautions(query, sources, total)),
+        notices=(*query.document.notices, *notices, *_cautions(query, sources)),
         text=query.document.text,
         settings=query.settings.described,
-        positions_aside=tuple(query.suspect.words_in([(s.start, s.end) for s in set_aside])),
-        positions_quoted=tuple(query.quotations) if reused else (),
+        positions_aside=tuple(word_ranges(word_set([(0, query.suspect.words)]) & ~counted)),
+        positions_quoted=tuple(query.quotations) if sources else (),
     )
+    return credited(unsourced, sources, query.suspect.spans_of) if sources else unsourced
 
 
-def source_alone(query: Query, match: Match) -> Source:
-    def of(match: Match) -> Source:
-        related = [(match, Relation.ANOTHERS)]
-        return build_report(query, related, list_every_source=True).sources[0]
-
-    try:
-        return of(match)
-    except ReadError:  # all of it is quoted from this source, and quotations are set aside
-        return of(match._replace(alignments=()))
+def _claim(query: Query, match: Match, relation: Relation) -> Claim:
+    every = (Shared.of(alignment, query.matchable) for alignment in match.alignments)
+    return Claim(match, relation, [shared for shared in every if shared.words])
 
 
-def _apply_rules(query: Query, claim: _Claim) -> LeftOut | None:
-    """Gives the claim its passages, and returns what the rules leave out."""
+def _apply_options(query: Query, claim: Claim) -> None:
     header, least = claim.match.header, query.settings.options["min_words"]
-    every = (_passage(query, found, header.layout.pages) for found in claim.match.alignments)
-    reason, dropped = query.settings.exclusion.reason(header.id, header.meta), []
-    for passage, words in every:
-        if words and (reason or passage.words < least):
-            dropped.append(passage.words)
-        elif words:
-            claim.passages.append((passage, words))
-    if reason:
+    if reason := query.settings.exclusion.reason(header.id, header.meta):
+        claim.leave_out(claim.shared, reason)
         claim.match = claim.match._replace(scored=Scored())
-    return LeftOut(header.id, reason or "short", len(dropped), sum(dropped)) if dropped else None
+    claim.leave_out((s for s in claim.shared if s.words.bit_count() < least), "short")
 
 
-def _passage(query: Query, found: Alignment, source_pages: Sequence[int]) -> tuple[Passage, int]:
-    span, positions = found.span, tuple(piece.words for piece in found.pieces)
-    words = word_set(positions) & query.counted
-    count = words.bit_count()
+def _without_quotations(query: Query, claims: Sequence[Claim]) -> int:
+    quoted = union(claim.words for claim in claims) & query.in_quotes
+    for claim in claims:
+        claim.shared = [
+            shared
+            for shared in claim.shared
+            if not shared.words & quoted or (shared.words & ~quoted).bit_count() > LEAD_IN
+        ]
+    return quoted
+
+
+def _passage(query: Query, shared: Shared, source_pages: Sequence[int]) -> Passage:
+    found, count = shared.alignment, shared.words.bit_count()
+    (start, end, source_start, source_end), pieces = found.span, found.pieces
+    source_text, tiles, identical = found.source_text, found.tiles, found.identical
+    if len(pieces) > 1 and count < sum(end - first for _, (first, end), _ in pieces):
+        # Those that are wholly set aside are no part of it.
+        pieces = [piece for piece in pieces if word_set([piece.words]) & shared.words]
+        (start, end), offset = (pieces[0].span[0], pieces[-1].span[1]), source_start
+        source_start, source_end = min(p.span[2] for p in pieces), max(p.span[3] for p in pieces)
+        source_text = source_text[source_start - offset : source_end - offset]
+        inside = [any(p.span[0] <= tile[0] < p.span[1] for p in pieces) for tile in tiles]
+        tiles, identical = list(compress(tiles, inside)), list(compress(identical, inside))
     kind: Kind = "edited" if found.score >= _EDITED_SCORE else "reworded"
-    passage = Passage(
-        *(span.start, span.end, span.source_start, span.source_end),
+    return Passage(
+        *(start, end, source_start, source_end),
         kind="verbatim" if found.verbatim else kind,
         score=found.score,
-        quoted=(words & query.in_quotes).bit_count() >= _QUOTED_SHARE * count,
+        quoted=(shared.words & query.in_quotes).bit_count() >= _QUOTED_SHARE * count,
         words=count,
-        text=query.document.text[span.start : span.end],
-        source_text=found.source_text,
-        pieces=tuple(piece.span for piece in found.pieces),
-        tiles=found.tiles,
-        pages=_pages(query.document.layout.pages, span.start, span.end),
-        source_pages=_pages(source_pages, span.source_start, span.source_end),
-        context=tuple(piece.context for piece in found.pieces),
-        positions=positions,
+        text=query.document.text[start:end],
+        source_text=source_text,
+        pieces=tuple(Span(*piece.span) for piece in pieces),
+        tiles=tuple(starmap(Span, tiles)),
+        pages=_pages(query.document.layout.pages, start, end),
+        source_pages=_pages(source_pages, source_start, source_end),
+        context=tuple(piece.context for piece in pieces),
+        positions=tuple(piece.words for piece in pieces),
+        positions_identical=tuple(identical),
     )
-    return passage, words
 
 
 def _pages(starts: Sequence[int], start: int, end: int) -> tuple[int, ...] | None:
@@ -155,30 +159,33 @@ def _pages(starts: Sequence[int], start: int, end: int) -> tuple[int, ...] | Non
     return tuple(range(bisect_right(starts, start), bisect_right(starts, end - 1) + 1))
 
 
-def _source(claim: _Claim, similarity: float, unique: float) -> Source:
+def _source(query: Query, claim: Claim, total: int) -> Source:
     header, scored = claim.match.header, claim.match.scored
+    counts = ~query.in_quotes if query.settings.options["exclude_quotes"] else -1
     return Source(
         id=header.id,
-        similarity=similarity,
-        unique=unique,
+        similarity=(claim.words & counts).bit_count() / total,
+        unique=0.0,
         scores=scored.scores,
-        passages=tuple(passage for passage, _ in claim.passages),
+        passages=tuple(_passage(query, shared, header.layout.pages) for shared in claim.shared),
         meta=header.meta,
         same_author=Relation.SAME_AUTHOR in claim.relation,
         earlier_version=claim.earlier_version,
         similar=scored.similar,
         sentences=scored.sentences,
+        identical=(union(shared.identical for shared in claim.shared) & counts).bit_count() / total,
     )
 
 
-def _cautions(query: Query, sources: Sequence[Source], words: int) -> Iterator[Notice]:
-    if words < _SHORTEST_PASSAGE and not any(source.passages for source in sources):
+def _cautions(query: Query, sources: Sequence[Source]) -> Iterator[Notice]:
+    text = query.document.text
+    if query.counted.bit_count() < _SHORTEST_PASSAGE and not any(
+        source.passages for source in sources
+    ):
         yield Notice(
             "too-short", "The document is too short for a reused passage to be recognised."
         )
-    if 3 * query.suspect.words > len(query.document.text) and _SPACED_LETTERS.search(
-        query.document.text
-    ):
+    if 3 * query.suspect.words > len(text) and re.search(_SPACED_LETTERS, text):
         yield Notice(
             "spaced-letters", "Its letters are typed apart, so its words can't be matched."
         )

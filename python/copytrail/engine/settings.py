@@ -56,6 +56,7 @@ class Settings:
         options, profile, exclusion = self.options, self.profile, self.exclusion
         lines = [
             f"reference lists {'counted' if options['keep_references'] else 'set aside'}",
+            f"stock wording {'counted' if options['keep_stock'] else 'set aside'}",
             f"quotations {'set aside' if options['exclude_quotes'] else 'counted'}",
         ]
         if self.templates:

@@ -1,23 +1,23 @@
 """Finds shared wording: the native retrieval and aligner, in the model's terms."""
 
 from collections.abc import Sequence
-from itertools import starmap
 from operator import attrgetter
 
 from copytrail import _native
 from copytrail.engine.query import Query
-from copytrail.model.alignment import Alignment, Match, Piece, Scored
+from copytrail.model.alignment import Alignment, Makeup, Match, Piece, Scored
 from copytrail.model.document import Document
 from copytrail.model.header import Header
-from copytrail.model.report import Span
 from copytrail.store.versions import decoded
 
-_ends = attrgetter("start", "end", "source_start", "source_end")
+_makeup = attrgetter(*Makeup._fields)
 
 
-def match_documents(query: Query, sources: Sequence[Document]) -> list[Match]:
+def match_documents(
+    query: Query, sources: Sequence[Document], background: _native.Background | None = None
+) -> list[Match]:
     """A match for each source, whether or not it shares anything."""
-    aligned = _native.align_texts(query.suspect, [source.text for source in sources])
+    aligned = _native.align_texts(query.suspect, [source.text for source in sources], background)
     return [
         Match(Header.of(source), tuple(map(_alignment, found)), query.score(source))
         for source, found in zip(sources, aligned, strict=True)
@@ -25,11 +25,11 @@ def match_documents(query: Query, sources: Sequence[Document]) -> list[Match]:
 
 
 def match_candidates(
-    query: Query, candidates: Sequence[_native.Candidate], with_text: bool = False
+    query: Query, retrieved: _native.Retrieval, with_text: bool = False
 ) -> list[Match]:
     """A match for each candidate that shares something."""
-    settings, matches = query.settings, []
-    aligned = _native.align_candidates(query.suspect, candidates)
+    settings, candidates, matches = query.settings, retrieved.candidates, []
+    aligned = _native.align_candidates(query.suspect, candidates, retrieved.background)
     for candidate, found in zip(candidates, aligned, strict=True):
         if not found and not settings.judges_every_candidate:
             continue
@@ -44,16 +44,16 @@ def match_candidates(
     return matches
 
 
-def _span(span: _native.Span) -> Span:
-    return Span(*_ends(span))
-
-
 def _alignment(found: _native.Alignment) -> Alignment:
-    pieces = (
-        Piece(_span(piece.span), (piece.first_word, piece.end_word), (piece.before, piece.after))
-        for piece in found.pieces
-    )
-    tiles = tuple(starmap(Span, map(_ends, found.tiles)))
+    pieces = [Piece(piece.span, piece.words, piece.context) for piece in found.pieces]
+    makeup = Makeup(*_makeup(found.makeup))
     return Alignment(
-        _span(found.span), found.source_text, tuple(pieces), tiles, found.score, found.verbatim
+        found.span,
+        found.source_text,
+        pieces,
+        found.tiles,
+        found.identical,
+        makeup,
+        found.score,
+        found.verbatim,
     )

@@ -8,8 +8,9 @@ from copytrail.model.notice import Notice
 from copytrail.model.result import Result, for_views
 
 Kind = Literal["verbatim", "edited", "reworded"]
-AsideReason = Literal["hidden", "references", "template", "quotation"]
-LeftOutReason = Literal["short", "excluded", "later"]
+StockReason = Literal["stock", "front-matter", "acknowledgements", "contents", "citations"]
+AsideReason = Literal["hidden", "references", "template", "quotation", StockReason]
+LeftOutReason = Literal["short", "excluded", "later", "topic", StockReason]
 FlagKind = Literal["lookalike-letters", "invisible-characters", "full-width-letters", "hidden-text"]
 
 # What is left of a passage without its quotation is dropped if it has at most this many words.
@@ -57,6 +58,8 @@ class Passage(Result):
     """For each piece, the source's sentence before it and after it."""
     positions: tuple[tuple[int, int], ...] = for_views(())
     """For each piece, its words by their positions in the document."""
+    positions_identical: tuple[tuple[int, int], ...] = for_views(())
+    """The same for each tile."""
 
     def row(self) -> dict[str, Any]:
         """Its flat fields."""
@@ -94,6 +97,24 @@ class Source(Result):
     similar: bool | None = None
     """A profile's verdict."""
     sentences: tuple[SentencePair, ...] | None = None
+    identical: float = 0.0
+    """The part of `similarity` that lies in tiles."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding(Result):
+    """A reused place in the document. No two overlap."""
+
+    start: int
+    end: int
+    source: str
+    """The id of the source that is credited with it."""
+    also_in: tuple[str, ...]
+    """The other sources that hold most of it."""
+    words: int
+    source_index: int
+    passage_index: int
+    """Where its evidence is: `report.sources[source_index].passages[passage_index]`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,12 +128,15 @@ class SetAside(Result):
 
 @dataclass(frozen=True, slots=True)
 class LeftOut(Result):
-    """Passages of one source that a rule left out. Their words count as the writer's own."""
+    """Passages of one source that a rule left out. Unless their words are set aside, they count
+    as the writer's own."""
 
     id: str
     reason: LeftOutReason
     passages: int
     words: int
+    places: tuple[tuple[int, int], ...] = field(default=(), compare=False)
+    """The start and the end of each in the document."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +157,7 @@ class Report(Result):
     similarity: float
     """The share of `words` that lie in a piece of some passage."""
     quoted: float
-    """The part of `similarity` that is inside quotation marks."""
+    """The part of `similarity` that is in quotation marks or a block quotation."""
     sources: tuple[Source, ...]
     set_aside: tuple[SetAside, ...] = ()
     flags: tuple[Flag, ...] = ()
@@ -142,6 +166,10 @@ class Report(Result):
     left_out: tuple[LeftOut, ...] = ()
     limited: bool = False
     """So many documents share some passage that only the closest were aligned."""
+    identical: float = 0.0
+    """The part of `similarity` that lies in tiles, and so is word for word."""
+    findings: tuple[Finding, ...] = ()
+    """Strongest source first, and then in the document's order."""
     ocr: tuple[tuple[int, int], ...] = ()
     """The spans of the document that OCR has read."""
     notes: tuple[str, ...] = field(init=False)
@@ -156,6 +184,9 @@ class Report(Result):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notes", tuple(notice.message for notice in self.notices))
+
+    def passage_of(self, finding: Finding) -> Passage:
+        return self.sources[finding.source_index].passages[finding.passage_index]
 
     def passage_rows(self) -> list[dict[str, Any]]:
         """A flat row for each passage, as `pandas.DataFrame` and `polars.DataFrame` take them."""

@@ -29,6 +29,8 @@ class Pair(Result):
     scores: Mapping[str, float] = field(default_factory=dict, hash=False)
     similar: bool | None = None
     sentences: tuple[SentencePair, ...] | None = None
+    identical: float = 0.0
+    """The part of `similarity` that lies in tiles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +45,12 @@ class Cluster(Result):
 
 @dataclass(frozen=True, slots=True)
 class LikelyTemplate(Result):
-    """Text that most of the set shares. It counts until it is given as a template."""
+    """Text that most of the set shares."""
 
     text: str
     documents: int
+    set_aside: bool = False
+    """It was taken for a cover page or a prompt. Otherwise it counts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +105,7 @@ PAIR_COLUMNS = (
     "cluster",
     "archived",
     "earlier_version",
+    "identical",
 )
 
 

@@ -7,32 +7,32 @@ use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
 
 use crate::run::{here, on_text, parallel};
-use crate::search::Candidate;
+use crate::search::{Background, Candidate};
 
-#[pyclass(frozen, get_all, module = "copytrail._native")]
-#[derive(Clone)]
-pub struct Span {
-    start: usize,
-    end: usize,
-    source_start: usize,
-    source_end: usize,
-}
+/// The start and the end in the suspect, and then in the source.
+type Span = (usize, usize, usize, usize);
 
-impl From<&align::Span> for Span {
-    fn from(align::Span { suspect, source }: &align::Span) -> Self {
-        let (start, end) = (suspect.start, suspect.end);
-        Self { start, end, source_start: source.start, source_end: source.end }
-    }
+fn span(align::Span { suspect, source }: &align::Span) -> Span {
+    (suspect.start, suspect.end, source.start, source.end)
 }
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
 #[derive(Clone)]
 pub struct Piece {
     span: Span,
-    first_word: usize,
-    end_word: usize,
-    before: String,
-    after: String,
+    words: (usize, usize),
+    context: (String, String),
+}
+
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+#[derive(Clone)]
+pub struct Makeup {
+    numbers: usize,
+    particulars: usize,
+    replaced: usize,
+    wording: usize,
+    values: usize,
+    rarities: Vec<f32>,
 }
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
@@ -41,27 +41,39 @@ pub struct Alignment {
     source_text: String,
     pieces: Vec<Piece>,
     tiles: Vec<Span>,
+    identical: Vec<(usize, usize)>,
+    makeup: Makeup,
     score: f64,
     verbatim: bool,
 }
 
-fn wrapped(passages: Vec<Passage>) -> Vec<Alignment> {
-    let piece = |Located { span, words, context: (before, after) }| Piece {
-        span: Span::from(&span),
-        first_word: words.a.start,
-        end_word: words.a.end,
-        before,
-        after,
+fn aligned(
+    suspect: &Suspect,
+    source: &Analysed,
+    background: Option<&Background>,
+) -> Vec<Alignment> {
+    let piece = |found: Located| Piece {
+        span: span(&found.span),
+        words: ends(found.words.a),
+        context: found.context,
     };
-    let alignment = |passage: Passage| Alignment {
-        span: Span::from(&passage.span),
-        source_text: passage.source_text,
-        pieces: passage.pieces.into_iter().map(piece).collect(),
-        tiles: passage.tiles.iter().map(Span::from).collect(),
-        score: passage.score,
-        verbatim: passage.verbatim,
+    let alignment = |passage: Passage| {
+        let align::Makeup { numbers, particulars, replaced, wording, values } = passage.makeup;
+        let rarities = background
+            .map(|b| b.0.rarities(&passage, &suspect.0.analysed, source))
+            .unwrap_or_default();
+        Alignment {
+            span: span(&passage.span),
+            source_text: passage.source_text,
+            pieces: passage.pieces.into_iter().map(piece).collect(),
+            tiles: passage.tiles.iter().map(span).collect(),
+            identical: passage.identical.into_iter().map(ends).collect(),
+            makeup: Makeup { numbers, particulars, replaced, wording, values, rarities },
+            score: passage.score,
+            verbatim: passage.verbatim,
+        }
     };
-    passages.into_iter().map(alignment).collect()
+    align::align(&suspect.0, source).into_iter().map(alignment).collect()
 }
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
@@ -143,14 +155,39 @@ pub fn has_words(text: &str) -> bool {
     text::has_words(text)
 }
 
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Common {
+    words: (usize, usize),
+    words_after: usize,
+    holders: usize,
+}
+
 #[pyfunction]
+#[pyo3(signature = (texts, *, least))]
+pub fn common_runs(
+    py: Python<'_>,
+    texts: Vec<PyBackedStr>,
+    least: usize,
+) -> PyResult<Vec<Vec<Common>>> {
+    let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
+    let wrapped = |run: align::Common| Common {
+        words: ends(run.words),
+        words_after: run.words_after,
+        holders: run.holders,
+    };
+    let found = parallel(py, || Ok(align::common_runs(&texts, least)))?;
+    Ok(found.into_iter().map(|runs| runs.into_iter().map(wrapped).collect()).collect())
+}
+
+#[pyfunction]
+#[pyo3(signature = (suspect, sources, background=None))]
 pub fn align_texts(
     py: Python<'_>,
     suspect: &Suspect,
     sources: Vec<PyBackedStr>,
+    background: Option<&Background>,
 ) -> PyResult<Vec<Vec<Alignment>>> {
-    let align =
-        |text: &PyBackedStr| wrapped(align::align(&suspect.0, &Analysed::new(text.to_string())));
+    let align = |text: &PyBackedStr| aligned(suspect, &Analysed::new(text.to_string()), background);
     match &sources[..] {
         [one] => on_text(py, suspect.0.analysed.text.len() + one.len(), || Ok(vec![align(one)])),
         _ => parallel(py, || Ok(sources.par_iter().map(align).collect())),
@@ -162,7 +199,10 @@ pub fn align_candidates(
     py: Python<'_>,
     suspect: &Suspect,
     candidates: Vec<Py<Candidate>>,
+    background: &Background,
 ) -> PyResult<Vec<Vec<Alignment>>> {
-    let align = |candidate: &Py<Candidate>| candidate.get().0.align(&suspect.0).map(wrapped);
+    let align = |candidate: &Py<Candidate>| {
+        candidate.get().0.with_words(|source| aligned(suspect, source, Some(background)))
+    };
     parallel(py, || candidates.par_iter().with_max_len(1).map(align).collect())
 }

@@ -13,8 +13,8 @@ mod writer;
 mod _native {
     #[pymodule_export]
     use crate::align::{
-        Alignment, DisguisedWord, Piece, Span, Suspect, align_candidates, align_texts, has_words,
-        template_spans,
+        Alignment, Common, DisguisedWord, Makeup, Piece, Suspect, align_candidates, align_texts,
+        common_runs, has_words, template_spans,
     };
     #[pymodule_export]
     use crate::archive::{Lost, Salvage, Snapshot, Store, Stored, shard_folders};
@@ -28,7 +28,9 @@ mod _native {
     #[pymodule_export]
     use crate::run::{set_threads, threads};
     #[pymodule_export]
-    use crate::search::{Candidate, Retrieval, Standings, Whole, count, cutoffs, retrieve};
+    use crate::search::{
+        Background, Candidate, Retrieval, Standings, Whole, count, cutoffs, retrieve,
+    };
     #[pymodule_export]
     use crate::writer::{
         NewDocument, WriteLock, Writer, create_archive, read_journal, restore_shards,

@@ -61,9 +61,13 @@ impl Candidate {
 #[pyclass(frozen, get_all, module = "copytrail._native")]
 pub struct Retrieval {
     candidates: Vec<Py<Candidate>>,
+    background: Py<Background>,
     limited: bool,
     standings: Standings,
 }
+
+#[pyclass(frozen, module = "copytrail._native")]
+pub struct Background(pub index::Background);
 
 fn opened(snapshots: &[Py<Snapshot>]) -> Vec<&index::Snapshot> {
     snapshots.iter().map(|snapshot| &snapshot.get().0).collect()
@@ -106,9 +110,10 @@ pub fn retrieve(
     let is_left_out = ask.as_ref().map(|ask| ask as _);
     let (effort, whole) =
         (Effort { all_if_small, screen, kept_if_limited, is_left_out }, whole.map(|w| &w.0));
-    let index::Retrieval { candidates, limited, standings } =
+    let index::Retrieval { candidates, background, limited, standings } =
         parallel(py, || index::candidates(&suspect.0, &opened(&snapshots), effort, whole))?;
     let candidates = candidates.into_iter().map(|candidate| Py::new(py, Candidate(candidate)));
     let candidates = candidates.collect::<PyResult<_>>()?;
-    Ok(Retrieval { candidates, limited, standings: Standings(standings) })
+    let background = Py::new(py, Background(background))?;
+    Ok(Retrieval { candidates, background, limited, standings: Standings(standings) })
 }

@@ -9,16 +9,21 @@ _MARKER = re.compile(
     r"\s*(?:\[[^\]]{1,25}\]|\(?\d{1,3}[.)]\s|[-*•]\s|\\bibitem(?:\[.*?\])?\{.*?\})\s*"
 )
 _DATED = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|n\.\s?d\.|in press|forthcoming|://|www\.|doi")
-_AUTHORS_END = re.compile(r"(?<=\w\w)\.(?:\s|$)|[(（“\"«:．]|\b(?:1[5-9]|20)\d\d[a-z]?[.;]")
+_AUTHORS_END = re.compile(r"(?<=\w\w)\.(?:\s|$)|[(（“‘\"«:．]|\b(?:1[5-9]|20)\d\d[a-z]?[.;]")
 _INITIALLED = re.compile(
-    r"(?:\w\.[\s~-]*)+\w[\w'’-]+(?:,|\.| and)|[\w'’ -]{2,30},? [A-ZА-Я]{1,2}[.,]"
+    r"(?:\w\.[\s~-]*)+\w[\w'’-]+(?:,|\.| and)|[\w'’ -]{2,30},? [A-ZА-Я]{1,2}(?:[.,]| and | et al)"
 )
 _PARTICLES = {"and", "et", "al", "van", "von", "de", "der", "del", "da", "of", "for", "the", "eds"}
 _PUBLISHING = re.compile(
     r"\b(?:Proc|Proceedings|Journal|Press|Conference|University|Publish\w+|Retrieved|Accessed|arXiv"
     r"|pp|pages|[Vv]ol|thesis|doi|eds?)\b|://|\d[–-]\s*\d|\d\s?\(\d+\)|\[[JMCD]\]"
+    r"|\(\d{4}\) \d+ [A-Z]|\b(?:Verlag|Hrsg|Éditions|Editorial|NXB|Nxb|[Tt]ạp chí|tr\.|S\. \d)"
+    r"|出版|\s//\s|№ ?\d|\d с\.|\b(?:М|СПб)\. ?:"
 )
 _ENDS_ENTRY = re.compile(r"(?:[.。．)\]}\d/]|://\S+)\s*$")
+_INITIALS = re.compile(r"\b[A-Z]\. ?[A-Z][a-z]|[a-z], [A-Z]\.|et al|[a-z]\. \d{4}\.|[a-z], \d{4};")
+_VENUE = re.compile(r"(?i)\b(?:proc|proceedings|journal|press|conference|pp|pages|vol|editors)\b|©")
+_VERBS = re.compile(r"\b(?:is|are|was|were|has|have|had|said|will|we)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.)\S*")
 
@@ -37,9 +42,9 @@ def entries_from(text: str, start: int) -> Iterator[tuple[int, int]]:
     misses, continuations, previous, unfinished = 0, 0, "", None
     for first, last, is_adjacent in _chunks(text, start):
         chunk = " ".join(text[first:last].split())[: _LONGEST_ENTRY + 1]
-        if is_adjacent and unfinished is not None and _is_entry(text[unfinished:last]):
+        if is_adjacent and unfinished is not None and is_entry(text[unfinished:last]):
             first, chunk = unfinished, " ".join(text[unfinished:last].split())
-        continuations = 0 if _is_entry(chunk) else continuations + 1
+        continuations = 0 if is_entry(chunk) else continuations + 1
         may_continue = is_adjacent and previous and continuations <= _MOST_CONTINUATIONS
         if not continuations or (may_continue and _continues(previous, chunk)):
             yield first, last
@@ -75,7 +80,7 @@ def _chunks(text: str, start: int) -> Iterator[tuple[int, int, bool]]:
         yield first, last, is_adjacent
 
 
-def _is_entry(chunk: str) -> bool:
+def is_entry(chunk: str) -> bool:
     if len(chunk) > _LONGEST_ENTRY or not _DATED.search(chunk) or _has_prose(chunk):
         return False
     if not _PUBLISHING.search(chunk) and sum(map(_small_words, _WORD.findall(chunk))) > _BARE_TITLE:
@@ -85,6 +90,17 @@ def _is_entry(chunk: str) -> bool:
     return (
         is_address or _starts_with_authors(chunk) or bool(is_listed and _PUBLISHING.search(chunk))
     )
+
+
+def is_published(chunk: str) -> bool:
+    return bool(_PUBLISHING.search(chunk))
+
+
+def is_bibliographic(text: str) -> bool:
+    """Part of an entry. It names a publication or its authors, and has no sentence of its own."""
+    signs = [_VENUE.search(text), _INITIALS.search(text), _DATED.search(text)]
+    small = sum(map(_small_words, _WORD.findall(text)))
+    return sum(map(bool, signs)) >= 2 and small <= _BARE_TITLE and not _VERBS.search(text)
 
 
 def _continues(previous: str, chunk: str) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from copytrail.engine.corpus import ShardCorpus
+from copytrail.engine.credit import without_sources
 from copytrail.engine.identity import with_known_metadata
 from copytrail.engine.scanning.comparison import SetComparison, text_key
 from copytrail.engine.scanning.members import read_members
 from copytrail.engine.scanning.pairs import Pairing
-from copytrail.engine.scanning.templates import likely_templates
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
 from copytrail.model.document import Inputs
@@ -40,14 +40,15 @@ def scan_set(
 
     scored, remarks = [], []
     for member in members:
-        alone = compared.alone[text_key(member)]
+        alone = compared.reports[text_key(member)]
         if isinstance(alone, ReadError):
             failed.append(Failure(member.id, alone.cause))
             notify_unread(failed[-1])
         else:
             scored.append(member)
             others = [n for n in alone.notices if n not in compared.texts[text_key(member)].notices]
-            remarks.append(replace(alone, document=member.id, notices=(*member.notices, *others)))
+            notices = (*member.notices, *others)
+            remarks.append(replace(without_sources(alone), document=member.id, notices=notices))
     if len(scored) < (1 if archive else 2):
         raise InputError(
             "a scan needs two readable documents, or one and something to check against"
@@ -55,13 +56,13 @@ def scan_set(
 
     pairing = Pairing(scored, compared, settings)
     pairs, clusters = pairing.ranked(min_similarity)
-    notices, described = [], settings.described
+    about_set, described = [], settings.described
     if count := pairing.same_author:
-        notices.append(Notice("same-author", f"Pairs by one author, not reported: {count:,}."))
+        about_set.append(Notice("same-author", f"Pairs by one author, not reported: {count:,}."))
     if count := excluded + pairing.left_out:
-        notices.append(Notice("excluded", f"Documents left out by a rule: {count:,}."))
+        about_set.append(Notice("excluded", f"Documents left out by a rule: {count:,}."))
     if compared.limited:
-        notices.append(Notice("limited", _LIMITED))
+        about_set.append(Notice("limited", _LIMITED))
     if min_similarity:
         described += (f"pairs under {min_similarity:.0%} left out",)
     return Scan(
@@ -69,9 +70,9 @@ def scan_set(
         clusters=clusters,
         documents=tuple(member.id for member in scored),
         failed=tuple(failed),
-        likely_templates=likely_templates(scored, compared),
+        likely_templates=compared.likely_templates,
         remarks=tuple(r for r in remarks if r.flags or r.notices or r.set_aside),
-        aligned=len({frozenset(pair) for pair in compared.directed}),
-        notices=tuple(notices),
+        aligned=len({frozenset(pair) for pair in compared.aligned}),
+        notices=tuple(about_set),
         settings=described,
     )

@@ -144,6 +144,7 @@ def _pair(link: _Link, cluster: int, sources: dict[_Node, dict[_Node, Source]]) 
         scores=link.forward.scores,
         similar=link.forward.similar,
         sentences=link.forward.sentences,
+        identical=max(link.forward, link.backward, key=lambda way: way.similarity).identical,
     )
 
 

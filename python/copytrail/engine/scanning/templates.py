@@ -1,41 +1,66 @@
-"""Points out text that most of a set shares."""
+"""The text that most of a set shares: what is its prompt, and what to point out."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
+from statistics import median
 
-from copytrail.engine.scanning.comparison import SetComparison, text_key
+from copytrail import _native
+from copytrail.engine.query import Query
+from copytrail.engine.rules.prompts import (
+    FEWEST_HOLDERS,
+    Common,
+    ends_with,
+    prompt_ranges,
+    usual_ends,
+)
 from copytrail.model.document import Document
 from copytrail.model.scan import LikelyTemplate
+from copytrail.model.word_sets import word_set
 
-# Among fewer documents, shared text is a case and not a pattern.
-_FEWEST_HOLDERS = 4
-_SHORTEST = 40
+# In words.
+_SHORTEST, _FILLED_IN = 8, 6
 
 
-def likely_templates(
-    members: Sequence[Document], found: SetComparison
-) -> tuple[LikelyTemplate, ...]:
-    """The stretches in over half of the set, as the document with the most of them has them."""
-    needed = max(_FEWEST_HOLDERS, len(members) // 2 + 1)
-    copies = Counter(map(text_key, members))
-    changes: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for (key, other), source in found.directed.items():
-        for piece in (piece for passage in source.passages for piece in passage.pieces):
-            if other != key and key in copies:
-                changes[key][piece.start] += copies[other]
-                changes[key][piece.end] -= copies[other]
-    best: list[LikelyTemplate] = []
-    for key, text in sorted({text_key(member): member.text for member in members}.items()):
-        # Identical documents alone make a cluster, and not a template.
-        holders, least = copies[key], max(needed, copies[key] + 1)
-        stretches, start, fewest = [], None, len(members)
-        for offset, change in sorted(changes[key].items()):
-            holders += change
-            if holders >= least:
-                start, fewest = offset if start is None else start, min(fewest, holders)
-            elif start is not None:
-                if offset - start >= _SHORTEST:
-                    stretches.append(LikelyTemplate(text[start:offset], fewest))
-                start, fewest = None, len(members)
-        best = max(best, stretches, key=lambda found: sum(len(item.text) for item in found))
-    return tuple(best)
+class CommonText:
+    """Texts go by their keys, so identical documents alone make a cluster and not a template."""
+
+    def __init__(self, texts: Mapping[str, Document]) -> None:
+        self._count, keys = len(texts), sorted(texts)
+        self._usual_characters = median([len(text.text) for text in texts.values()] or [0])
+        least = max(FEWEST_HOLDERS, len(keys) // 2 + 1)
+        found = _native.common_runs([texts[key].text for key in keys], least=least)
+        ends = [ends_with(runs[0].words[0], runs[-1].words_after) for runs in found if runs]
+        self._ends = usual_ends(ends, len(keys))
+        self._runs = {
+            key: [Common(*run.words, run.holders / len(keys)) for run in runs]
+            for key, runs in zip(keys, found, strict=True)
+        }
+        self.richest = max(
+            keys, key=lambda key: sum(r.end - r.first for r in self._runs[key]), default=""
+        )
+        """The text that has the most of it."""
+
+    def prompt(self, key: str, query: Query) -> int:
+        if query.settings.options["keep_stock"]:
+            return 0
+        words, usual = query.suspect.words, self._usual_characters / len(query.document.text)
+        return (
+            word_set(prompt_ranges(self._runs[key], words, usual * words, self._ends))
+            & query.matchable
+        )
+
+    def likely_templates(self, query: Query, aside: int) -> tuple[LikelyTemplate, ...]:
+        """`query` is the richest text, and `aside` the words that don't count in it."""
+        stretches: list[list[Common]] = []
+        for run in self._runs[self.richest]:
+            if word_set([run[:2]]) & query.matchable:
+                is_near = stretches and run.first - stretches[-1][-1].end <= _FILLED_IN
+                stretches += [[*stretches.pop(), run]] if is_near else [[run]]
+        templates = []
+        for runs in stretches:
+            words = word_set(run[:2] for run in runs)
+            [(start, end)] = query.suspect.spans_of([(runs[0].first, runs[-1].end)])
+            holders = round(min(run.share for run in runs) * self._count)
+            if words.bit_count() >= _SHORTEST:
+                is_aside = 2 * (words & aside).bit_count() > words.bit_count()
+                templates.append(LikelyTemplate(query.document.text[start:end], holders, is_aside))
+        return tuple(templates)

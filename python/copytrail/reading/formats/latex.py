@@ -3,13 +3,14 @@
 import logging
 import re
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
 from copytrail.model.details import BlockKind
+from copytrail.reading.formats import UnreadableError
 from copytrail.reading.formats.composer import WHITE, Colour, Composer, Look, colour_of
 from copytrail.reading.formats.plain import decode
 
@@ -103,13 +104,18 @@ _COLOURS = {"white": WHITE, "black": (0, 0, 0)}
 # What TeX reads by other rules: comments, what is switched off, and code.
 _UNPARSED = re.compile(
     r"\\begin\{(?P<name>verbatim|lstlisting|minted|Verbatim|comment|filecontents\*?)\}[^\n]*(?P<code>.*?)\\end\{(?P=name)\}"
-    r"|\\verb\*?(?P<fence>\W)(?P<word>.*?)(?P=fence)"
+    r"|\\(?:url|path|nolinkurl|lstinline(?:\[[^\]]*\])?|mintinline\{\w+\})\{(?P<literal>[^{}\n]*)\}"
+    r"|\\href\{[^{}\n]*\}"
+    r"|\\(?:verb\*?|lstinline(?:\[[^\]]*\])?)(?P<fence>\W)(?P<word>[^\n]*?)(?P=fence)"
     r"|\\iffalse\b(?:(?!\\if|\\else\b).)*?\\fi\b|%[^\n]*(?:\n[ \t]*(?!\s))?"
-    r"|\\def(?P<defined>\\[a-zA-Z@]+)[#\d]*(?=\{)|(?P<kept>\\.)",
+    r"|\\def(?P<defined>\\[a-zA-Z@]+)(?P<slots>[#\d]*)(?=\{)|(?P<kept>\\.)",
     re.DOTALL,
 )
+_PHRASE = re.compile(r"(?:[^\W\d]+[,.]?\s+){4}")
 _CODE = "\ue000"
-_DEEPEST_EXPANSION = 4
+# A command's name, its number of arguments, and whether the first can be left out.
+_DEFINED = re.compile(r"command\*?\s*\{?\\([a-zA-Z@]+)\}?\s*(?:\[(\d)\](\s*\[)?)?")
+_DEEPEST_EXPANSION, _MOST_EXPANSIONS = 8, 50_000
 
 
 def extract(data: bytes, composer: Composer) -> None:
@@ -117,14 +123,20 @@ def extract(data: bytes, composer: Composer) -> None:
     _Reader(composer).read(decode(data).replace("\r\n", "\n"))
 
 
-@cache
-def _syntax() -> Any:
+def _syntax(source: str) -> Any:
     known = latexwalker.get_default_latex_context_db()
     macros = [MacroSpec(name, arguments) for name, arguments in (_SILENT | _PRINTING).items()]
     environments = [
         EnvironmentSpec(name, arguments) for name, (arguments, _) in _ENVIRONMENTS.items()
     ]
     known.add_context_category("prose", macros, environments, prepend=True)
+    own = [
+        MacroSpec(
+            name, ("[" if optional else "{").ljust(int(count), "{") if int(count or 0) else ""
+        )
+        for name, count, optional in _DEFINED.findall(source)
+    ]
+    known.add_context_category("own", own, prepend=True)
     return known
 
 
@@ -132,15 +144,15 @@ class _Reader:
     def __init__(self, composer: Composer) -> None:
         self._composer = composer
         self._to_text = latex2text.LatexNodes2Text(math_mode="text", strict_latex_spaces=True)
-        self._defined: dict[str, Node] = {}
+        self._defined: dict[str, str] = {}
         self._code: list[str] = []
-        self._expansions = 0
+        self._depth = self._expansions = 0
+        self._syntax: Any = None
 
     def read(self, source: str) -> None:
-        walker = latexwalker.LatexWalker(
-            _UNPARSED.sub(self._set_aside, source), _syntax(), tolerant_parsing=True
-        )
-        nodes = walker.get_latex_nodes()[0]
+        source = _UNPARSED.sub(self._set_aside, source)
+        self._syntax = _syntax(source)
+        nodes = self._parse(source)
         names = [getattr(node, "environmentname", "") for node in nodes]
         if "document" in names:
             body = names.index("document")
@@ -151,10 +163,20 @@ class _Reader:
             ]
         self._visit(nodes, Look(colour=(0, 0, 0)))
 
+    def _parse(self, source: str) -> list[Node]:
+        walker = latexwalker.LatexWalker(source, self._syntax, tolerant_parsing=True)
+        return list(walker.get_latex_nodes()[0])
+
+    def _plain(self, node: Node) -> str:
+        try:
+            return str(self._to_text.node_to_text(node))
+        except (AttributeError, IndexError, KeyError, TypeError):  # it lacks an argument
+            return " "
+
     def _set_aside(self, found: re.Match[str]) -> str:
         if found["defined"]:
-            return f"\\newcommand{{{found['defined']}}}"
-        code = found["word"] or found["code"]
+            return f"\\newcommand{{{found['defined']}}}[{found['slots'].count('#')}]"
+        code = found["word"] or found["literal"] or found["code"]
         if not code or found["name"] in ("comment", "filecontents", "filecontents*"):
             return found["kept"] or ""
         self._code.append(code)
@@ -171,7 +193,7 @@ class _Reader:
             elif isinstance(node, latexwalker.LatexMacroNode):
                 look = self._command(node, look)
             else:
-                self._composer.write(self._to_text.node_to_text(node) or " ", look)
+                self._composer.write(self._plain(node) or " ", look)
 
     def _characters(self, characters: str, look: Look) -> None:
         for number, paragraph in enumerate(re.split(r"\n\s*\n", characters)):
@@ -190,7 +212,11 @@ class _Reader:
         if name == "thebibliography":
             with self._composer.block("heading"):
                 self._composer.write("References", look)
-        if name != "tikzpicture":
+        if name == "tikzpicture":
+            for label in node.nodelist:
+                if isinstance(label, latexwalker.LatexGroupNode) and _PHRASE.search(_source(label)):
+                    self._block(None, label, look._replace(paper=None))
+        else:
             # A package's own environment, such as a coloured box, may paint what is under its text.
             is_plain = name in _ENVIRONMENTS or name in ("document", "abstract", "center")
             with self._composer.block(_ENVIRONMENTS.get(name, ("", None))[1]):
@@ -204,12 +230,11 @@ class _Reader:
         name = node.macroname
         arguments = node.nodeargd.argnlist if node.nodeargd else []
         if name in self._defined:
-            self._expand(name, look)
-            self._visit(arguments[-1:], look)
+            self._expand(self._defined[name], arguments, look)
         elif name in _PRINTING and arguments:
             self._print(name, arguments, look)
         elif name in _DEFINITIONS and arguments:
-            self._defined[_source(arguments[1]).lstrip("\\")] = arguments[-1]
+            self._defined[_source(arguments[1]).lstrip("\\")] = _inside(arguments[-1])
         elif name in _INCLUDES:
             self._composer.lost("the files that it includes; check them, or its PDF")
         elif name in ("item", "bibitem", "par"):
@@ -223,18 +248,25 @@ class _Reader:
             and (size := re.match(r"\d*\.?\d+(?=pt|$)", _source(arguments[0])))
         ):
             return look._replace(size=float(size[0]))
+        elif name in ("nopagecolor", "normalcolor"):
+            return look._replace(paper=WHITE) if "page" in name else look._replace(colour=None)
         elif name == "normalsize":
             return look._replace(size=Look().size)
         elif name not in _SILENT:
-            self._composer.write(self._to_text.node_to_text(node), look)
+            self._composer.write(self._plain(node), look)
         return look
 
-    def _expand(self, name: str, look: Look) -> None:
-        """Its arguments are not put in their places, but follow it."""
-        if self._expansions < _DEEPEST_EXPANSION and "#" not in _source(self._defined[name]):
-            self._expansions += 1
-            self._visit([self._defined[name]], look)
-            self._expansions -= 1
+    def _expand(self, body: str, arguments: list[Node], look: Look) -> None:
+        given = {f"#{number}": _inside(argument) for number, argument in enumerate(arguments, 1)}
+        self._expansions += 1
+        if self._expansions > _MOST_EXPANSIONS:
+            raise UnreadableError("has commands that expand without end")
+        if self._depth < _DEEPEST_EXPANSION:
+            self._depth += 1
+            self._visit(
+                self._parse(re.sub(r"#\d", lambda slot: given.get(slot[0], ""), body)), look
+            )
+            self._depth -= 1
 
     def _print(self, name: str, arguments: list[Node], look: Look) -> None:
         if name == "textcolor":
@@ -254,6 +286,11 @@ class _Reader:
     def _block(self, kind: BlockKind | None, node: Node, look: Look) -> None:
         with self._composer.block(kind):
             self._visit([node], look)
+
+
+def _inside(argument: Node) -> str:
+    text = "" if argument is None else str(argument.latex_verbatim())
+    return text[1:-1] if isinstance(argument, latexwalker.LatexGroupNode) else text
 
 
 def _source(node: Node) -> str:

@@ -5,12 +5,13 @@ import os
 import re
 import subprocess
 import threading
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
 from copytrail import _native
 from copytrail.reading.ocr_options import Ocr, installed_languages
@@ -33,6 +34,8 @@ _SIGN = re.compile(r"[=+<>@©®]|^[-—]\S*[-—]$")
 _MOST_LANGUAGE_TRIALS = 2
 # In pixels. Tesseract wants letters about 25 high, and is slow on more than the second number.
 _SMALL_PICTURE, _LARGEST_SIDE = 1500, 4200
+# In degrees.
+_STEEPEST = 20
 _PREVIEW_SIDES = (800, 1600)
 
 
@@ -99,6 +102,8 @@ class Recognised:
     every: list[Paragraph]
     turn: int = 0
     """The degrees counter-clockwise by which the picture was turned first."""
+    slant: float = 0
+    """And those by which it was straightened, about its middle."""
 
     @property
     def paragraphs(self) -> list[Paragraph]:
@@ -166,6 +171,11 @@ class Recogniser:
         self._choosing = threading.Lock()
 
     def read(self, image: Image.Image) -> Recognised:
+        slant, size = _slant(image), image.size
+        if slant:
+            paper = round(ImageStat.Stat(image).median[0])
+            image = image.rotate(slant, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
+        margins = (image.width - size[0]) / 2, (image.height - size[1]) / 2
         scale = min(2.5 if max(image.size) < _SMALL_PICTURE else 1, _LARGEST_SIDE / max(image.size))
         size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
         image = image.resize(size, Image.Resampling.BICUBIC)
@@ -186,7 +196,14 @@ class Recogniser:
         if best.is_poor or _has_uneven_light(image):
             local = self._attempt(image, fitting, "-c", "thresholding_method=2")
             best = max(best, local, key=lambda found: found.merit)
-        return Recognised([_scaled(paragraph, 1 / scale) for paragraph in best.every], turn)
+        return Recognised(
+            [
+                _scaled(paragraph, 1 / scale, *(margins[::-1] if turn % 180 else margins))
+                for paragraph in best.every
+            ],
+            turn,
+            slant,
+        )
 
     def _fitting_languages(
         self, image: Image.Image, found: Recognised, used: list[str]
@@ -251,6 +268,21 @@ class Recogniser:
         return done.stdout.decode(errors="replace")
 
 
+def _slant(image: Image.Image) -> float:
+    """The turn at which the rows of ink differ most. Tesseract copes with a slight one itself."""
+    small = image.copy()
+    small.thumbnail((600, 600))
+    ink = ImageChops.subtract(small.filter(ImageFilter.BoxBlur(6)), small).convert("F")
+
+    def sharpness(degrees: float) -> float:
+        turned = ink.rotate(degrees, Image.Resampling.NEAREST, expand=True)
+        rows = array("f", turned.resize((1, turned.height), Image.Resampling.BOX).tobytes())
+        return sum(((x - y) * turned.width) ** 2 for x, y in zip(rows, rows[2:], strict=False))
+
+    best = max(range(-_STEEPEST, _STEEPEST + 1), key=sharpness)
+    return best if abs(best) > 1 and sharpness(best) > 1.5 * sharpness(0) else 0
+
+
 def _has_uneven_light(image: Image.Image) -> bool:
     """One threshold for the whole picture would turn its shadows black."""
     tiles = image.resize((8, 8), Image.Resampling.BOX).tobytes()
@@ -262,14 +294,21 @@ def _word(row: list[str]) -> Word:
     return Word("".join(row[11].split()), confidence, left, top, left + width, top + height)
 
 
-def _scaled(paragraph: Paragraph, factor: float) -> Paragraph:
+def _scaled(paragraph: Paragraph, factor: float, left: float, top: float) -> Paragraph:
     """Without the specks that were taken for signs."""
 
     def is_kept(word: Word) -> bool:
         return word.confidence >= _JUNK_WORD or len(word.text) > 2 or len(paragraph.words) < 3
 
     lines = (
-        [Word(*word[:2], *(side * factor for side in word[2:])) for word in line if is_kept(word)]
+        [
+            Word(
+                *word[:2],
+                *(side * factor - by for side, by in zip(word[2:], (left, top) * 2, strict=True)),
+            )
+            for word in line
+            if is_kept(word)
+        ]
         for line in paragraph.lines
     )
     return Paragraph(list(filter(None, lines)) or paragraph.lines)

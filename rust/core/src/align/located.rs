@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Piece;
+use super::{Makeup, Piece};
 use crate::measure::tiling;
 use crate::text::Analysed;
 
@@ -34,6 +34,9 @@ pub struct Passage {
     pub pieces: Vec<Located>,
     /// In the suspect's order.
     pub tiles: Vec<Span>,
+    /// The suspect's words in them.
+    pub identical: Vec<Range<usize>>,
+    pub makeup: Makeup,
     /// The tiling similarity of the pieces.
     pub score: f64,
     /// Every piece has its source's words in their order.
@@ -50,12 +53,14 @@ impl Passage {
             text.words[words.clone()].iter().map(|word| word.hash).collect()
         };
         let (mut tiles, mut tiled, mut verbatim) = (Vec::new(), 0, true);
+        let mut identical = Vec::new();
         for piece in pieces {
             let (in_a, in_b) = (hashes(a, &piece.a), hashes(b, &piece.b));
             verbatim &= in_a == in_b;
             for tile in tiling::tiles(&in_a, &in_b, MIN_TILE.min(in_a.len())) {
                 let (i, j) = (piece.a.start + tile.a, piece.b.start + tile.b);
                 tiled += tile.length;
+                identical.push(i..i + tile.length);
                 tiles.push(Span {
                     suspect: a.chars(a.bytes(i..i + tile.length)),
                     source: b.chars(b.bytes(j..j + tile.length)),
@@ -63,6 +68,7 @@ impl Passage {
             }
         }
         tiles.sort_unstable_by_key(|tile| tile.suspect.start);
+        identical.sort_unstable_by_key(|words| words.start);
         let total = |length: fn(&Piece) -> usize| pieces.iter().map(length).sum();
         let hull = pieces.iter().fold(pieces[0].clone(), |hull, piece| hull.joined(piece));
         Passage {
@@ -76,6 +82,8 @@ impl Passage {
                 })
                 .collect(),
             tiles,
+            identical,
+            makeup: Makeup::new(a, b, pieces),
             score: tiling::similarity(tiled, total(|p| p.a.len()), total(|p| p.b.len())),
             verbatim,
         }

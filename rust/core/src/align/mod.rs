@@ -6,9 +6,11 @@
 
 mod boundaries;
 mod chains;
+mod common;
 mod exact;
 mod filter;
 mod located;
+mod makeup;
 mod merge;
 mod own_words;
 mod pair;
@@ -22,7 +24,9 @@ mod twins;
 
 use std::ops::Range;
 
+pub use common::{Common, common_runs};
 pub use located::{Located, Passage, Span};
+pub use makeup::Makeup;
 use pair::Pair;
 pub use screen::Screen;
 pub use suspect::Suspect;

@@ -9,9 +9,9 @@ use super::blocks::BLOCK_WORDS;
 use super::limit::{self, IsLeftOut, MOST_PER_REGION, Standing};
 use super::retrieve::{self, Counts, Hit, QueryPrints, REGION_WORDS};
 use super::snapshot::OpenSegment;
-use super::{Snapshot, Stored};
+use super::{Background, Snapshot, Stored};
 use crate::Result;
-use crate::align::{Passage, Screen, Suspect, align};
+use crate::align::{Screen, Suspect};
 use crate::text::{Analysed, Analysis};
 
 /// An archive of up to this many blocks is aligned in full in a few milliseconds.
@@ -35,17 +35,18 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Aligns the whole document, so a lookup gives the passages that a direct comparison gives.
-    pub fn align(&self, suspect: &Suspect) -> Result<Vec<Passage>> {
+    /// The whole document, so that a lookup gives the passages that a direct comparison gives.
+    pub fn with_words<T>(&self, work: impl FnOnce(&Analysed) -> T) -> Result<T> {
         Ok(match &self.analysed {
-            Some(analysed) => align(suspect, analysed),
-            None => align(suspect, &Analysed::new(self.stored.text()?)),
+            Some(analysed) => work(analysed),
+            None => work(&Analysed::new(self.stored.text()?)),
         })
     }
 }
 
 pub struct Retrieval {
     pub candidates: Vec<Candidate>,
+    pub background: Background,
     /// Some region of the query had more blocks than are kept.
     pub limited: bool,
     /// When searching a part: its best claims in each region, from which the whole's cutoffs follow.
@@ -89,20 +90,23 @@ pub fn candidates(
     whole: Option<&Whole>,
 ) -> Result<Retrieval> {
     let segments = segments_of(archives);
-    let own_blocks = archives.iter().map(|archive| archive.blocks()).sum();
-    let blocks = whole.map_or(own_blocks, |whole| whole.counts.blocks);
-    if effort.all_if_small && blocks <= SMALL_ARCHIVE {
-        let every = segments.iter().enumerate().flat_map(|(segment, open)| {
-            open.reader.doc_ids_alive().map(move |block| Lead { segment, block, near: vec![] })
-        });
-        let candidates = follow(suspect, &segments, every.collect(), false)?;
-        return Ok(Retrieval { candidates, limited: false, standings: Vec::new() });
-    }
-
     let query = QueryPrints::new(suspect, analysis_of(archives));
     let terms = retrieve::look_up(&query, &segments)?;
     let own_counts = Counts::new(&query, &terms);
     let counts = whole.map_or(&own_counts, |whole| &whole.counts);
+    let background = Background {
+        values: query.values.clone(),
+        holding: counts.holding.clone(),
+        blocks: counts.blocks,
+    };
+    if effort.all_if_small && counts.blocks <= SMALL_ARCHIVE {
+        let every = segments.iter().enumerate().flat_map(|(segment, open)| {
+            open.reader.doc_ids_alive().map(move |block| Lead { segment, block, near: vec![] })
+        });
+        let candidates = follow(suspect, &segments, every.collect(), false)?;
+        return Ok(Retrieval { candidates, background, limited: false, standings: Vec::new() });
+    }
+
     let given_cutoffs = whole.map(|whole| &whole.cutoffs[..]);
     let scored = terms.par_iter().map(|terms| {
         retrieve::score(&query, counts, terms, MOST_PER_REGION + 1, effort.is_left_out)
@@ -116,7 +120,7 @@ pub fn candidates(
     }
     let (limited, standings) = apply_limit(&mut hits, &segments, effort, given_cutoffs)?;
     let candidates = follow(suspect, &segments, leads(hits), effort.screen)?;
-    Ok(Retrieval { candidates, limited, standings })
+    Ok(Retrieval { candidates, background, limited, standings })
 }
 
 /// Drops the hits that miss the given cutoffs, or else those that follow from the hits themselves.

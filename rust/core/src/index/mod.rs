@@ -3,6 +3,7 @@
 //! What a document is called and how versions relate is the caller's business. To this module a
 //! document is a text, an opaque header, and tags by which it can be found.
 
+mod background;
 mod blocks;
 mod candidates;
 mod catalogue;
@@ -23,6 +24,7 @@ mod store;
 mod stored;
 mod writer;
 
+pub use background::Background;
 pub use blocks::NewDocument;
 pub use candidates::{Candidate, Effort, Retrieval, Whole, candidates, count};
 pub use limit::{IsLeftOut, MOST_PER_REGION, Standing, cutoffs};

@@ -16,7 +16,7 @@ use crate::text::{Analysis, words_under};
 use crate::{Result, interrupt};
 
 /// Stands in for text that the archive lacks, so that a hit counts in a tiny archive too.
-const UNSEEN_BLOCKS: f32 = 1000.0;
+pub const UNSEEN_BLOCKS: f32 = 1000.0;
 /// A fingerprint in more blocks than both limits is slow to read, and by itself says nothing.
 const COMMON_BLOCKS: usize = 2000;
 const COMMON_ONE_IN: usize = 50;
@@ -55,7 +55,7 @@ pub struct QueryPrints {
     /// In text order, each with its place in `values`.
     prints: Vec<(Fingerprint, u32)>,
     /// Distinct and sorted, which is the order that the term dictionaries are quickest in.
-    values: Vec<u32>,
+    pub values: Vec<u32>,
     pub wording_tag: Vec<u8>,
 }
 

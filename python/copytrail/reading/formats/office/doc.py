@@ -47,7 +47,9 @@ _STORED_PICTURE = re.compile(
     re.DOTALL,
 )
 # A shape that is the background, followed by its properties.
-_BACKGROUND = re.compile(rb"\x0a\xf0\x08\0\0\0.....[\x04\x0c]\0\0(..)\x0b\xf0....", re.DOTALL)
+_BACKGROUND = re.compile(
+    rb"\x0a\xf0\x08\0\0\0.....[\x04-\x07\x0c-\x0f]\0\0(..)\x0b\xf0....", re.DOTALL
+)
 _FILL_TYPE, _FILL_COLOUR = 0x180, 0x181
 
 

@@ -1,6 +1,7 @@
 """PDF, through PDFium: what shows on each page, in the order in which a person reads it."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
@@ -19,6 +20,7 @@ from copytrail.reading.formats.pdf.pieces import Page, runs_leftward, usual_size
 
 # Each page that waits for OCR holds a picture of several megabytes.
 _MOST_WAITING = min(os.cpu_count() or 1, 4)
+_MOST_STEPS = 12
 
 
 def extract(data: bytes, composer: Composer) -> None:
@@ -79,7 +81,7 @@ def _write(pages: Sequence[Page], composer: Composer) -> None:
     size = usual_size(piece for page in pages for piece in page.pieces)
     without_furniture(pages, size)
     paragraphs = Paragraphs(composer, size)
-    for page in pages:
+    for number, page in enumerate(pages):
         composer.start_page()
         page.asides.sort(key=lambda piece: piece.direction)
         turned = (list(own) for _, own in groupby(page.asides, lambda piece: piece.direction))
@@ -89,7 +91,15 @@ def _write(pages: Sequence[Page], composer: Composer) -> None:
                 paragraphs.write(rows, leftward)
         paragraphs.end_page()
         for text in page.hidden:
-            composer.hide(text)
+            if not _is_uncovered(text, pages[number + 1 : number + _MOST_STEPS]):
+                composer.hide(text)
+
+
+def _is_uncovered(hidden: str, following: Sequence[Page]) -> bool:
+    """A slide that is shown step by step has its later lines on every page."""
+    start = re.sub(r"[\W\d]", "", hidden)[:40]
+    shown = ("".join(piece.text for piece in page.pieces) for page in following)
+    return len(start) > 8 and any(start in re.sub(r"[\W\d]", "", text) for text in shown)
 
 
 def _page_list(numbers: Iterable[int]) -> str:

@@ -16,6 +16,7 @@ _ROMAN = re.compile(r"[ivxl]{1,7}")
 _RULER = 20
 # In units of the text's size.
 _HUGE = 2.2
+_FAR = 4
 
 
 def without_furniture(pages: Sequence[Page], size: float) -> None:
@@ -166,9 +167,17 @@ def _patterns(row: Row, page: int, size: float) -> set[str]:
         before, after = text[: number.start()], text[number.end() :]
         found.add(f"{before}\0{int(number[0]) - page}\0{after}")
         # A page number set apart at one end marks a head whose words change with the section.
-        if any(piece.text == number[0] for piece in (row[0], row[-1])):
+        if number[0] in _set_apart(row, size):
             found.add(f"\0{int(number[0]) - page}")
     return found
+
+
+def _set_apart(row: Row, size: float) -> list[str]:
+    """The number of a question or a step stands close to its words."""
+    if len(row) == 1:
+        return [row[0].text]
+    ends = (row[0], row[1].left - row[0].right), (row[-1], row[-1].left - row[-2].right)
+    return [piece.text for piece, gap in ends if gap > _FAR * size]
 
 
 def _margin(rows: list[Row], is_running: list[bool], size: float) -> int:

@@ -1,5 +1,6 @@
 """One page of a PDF, from PDFium and where need be from OCR."""
 
+import cmath
 import ctypes
 import math
 import re
@@ -149,16 +150,24 @@ def _recognised_pieces(
     """`turn` is how far the page was turned counter-clockwise for its text to be upright."""
     direction = -turn % 360
     cos, sin = (round(f(math.radians(direction))) for f in (math.cos, math.sin))
-    corners = [(x, y) for x in shown[::2] for y in shown[1::2]]
+    page = [(x, y) for x in shown[::2] for y in shown[1::2]]
     # Where the picture's top left corner is, in the frame in which the text runs along x.
-    x0, y0 = min(x * cos + y * sin for x, y in corners), min(x * sin - y * cos for x, y in corners)
+    x0, y0 = min(x * cos + y * sin for x, y in page), min(x * sin - y * cos for x, y in page)
+    sides = shown[2] - shown[0], shown[3] - shown[1]
+    middle = complex(*(sides[::-1] if turn % 180 else sides)) / 2
     for paragraph in found.paragraphs:
         heights = sorted(word.bottom - word.top for word in paragraph.words)
         size = round(heights[len(heights) * 3 // 4] / scale / 0.8)
         for line in paragraph.lines:
             boxes = b""
             for word in line:
-                ends = [(x0 + x / scale, y0 + y / scale) for x, y in (word[2:4], word[4:6])]
+                corners = complex(word.left, word.top), complex(word.right, word.bottom)
+                # Back to where it stood before the picture was straightened.
+                shift = (sum(corners) / 2 / scale - middle) * (
+                    cmath.rect(1, math.radians(found.slant)) - 1
+                )
+                moved = (corner / scale + shift for corner in corners)
+                ends = [(x0 + point.real, y0 + point.imag) for point in moved]
                 xs, ys = (
                     sorted(x * cos + y * sin for x, y in ends),
                     sorted(x * sin - y * cos for x, y in ends),

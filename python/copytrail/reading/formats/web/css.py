@@ -28,7 +28,17 @@ _FOLLOWED = {
     ),
     *("position", "left", "right", "top", "margin-left", "margin-top", "text-indent", "transform"),
     *("overflow", "width", "height", "max-width", "max-height", "clip", "clip-path", "white-space"),
-    *("text-shadow", "text-decoration", "-webkit-text-stroke", "background-image", "mso-element"),
+    *(
+        "text-shadow",
+        "text-decoration",
+        "-webkit-text-stroke",
+        "background-image",
+        "animation",
+        "animation-name",
+        "transition",
+        "color-scheme",
+        "object-fit",
+    ),
 }
 _POINTS = {
     "px": 0.75,
@@ -44,7 +54,7 @@ _SIZE_IN_FONT = re.compile(r"(?<![\w.#-])(\d*\.?\d+[a-z%]+|0\b)")
 _USUAL_SIZE = 12.0
 _FAINTEST = 0.1
 _OFF_THE_PAGE = 700.0
-_FOR_SCREENS = re.compile(r"(only )?(all|screen)?( ?(and )?\(min-width[^)]*\))?")
+_WINDOW = 960.0
 
 
 class Cascade:
@@ -52,8 +62,17 @@ class Cascade:
         self._matched: dict[int, list[tuple[tuple[int, ...], list[_Declaration]]]] = defaultdict(
             list
         )
+        placed = tree.css("[style*=absolute], [style*=fixed]")
+        self.has_backdrop = any(
+            _is_backdrop(_inline(node.attributes["style"] or ""), node.tag == "img")
+            for node in placed
+        )
+        """Something painted is placed where it may lie under any text."""
         rules = (rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet)))
         for selector, declarations in rules:
+            self.has_backdrop |= _is_backdrop(declarations)
+            if re.search("::|:(before|after|first-l)", selector):
+                continue
             try:
                 nodes = tree.css(selector)
             except SelectolaxError:  # a browser passes over such a rule too
@@ -68,15 +87,40 @@ class Cascade:
         return {name: value for _, name, value in sorted(declarations, key=lambda found: found[0])}
 
 
+def _is_backdrop(declarations: list[_Declaration], is_picture: bool = False) -> bool:
+    own = {name: value for _, name, value in declarations}
+    is_painted = is_picture or bool(own.keys() & {"background", "background-image", "object-fit"})
+    return is_painted and own.get("position") in ("absolute", "fixed")
+
+
 def is_for_screens(media: str) -> bool:
-    return any(_FOR_SCREENS.fullmatch(query.strip()) for query in media.lower().split(","))
+    """Whether it applies in a wide window with the usual settings."""
+    queries = (
+        re.sub(r"\b(only|all|screen|and)\b", "", query) for query in media.lower().split(",")
+    )
+    return any(all(map(_holds, re.findall(r"\(.*?\)|[^\s(]+", query))) for query in queries)
 
 
-def look_inside(style: Style, around: Look) -> Look:
+def _holds(condition: str) -> bool:
+    found = re.fullmatch(r"\(\s*(min-|max-)?width\s*(:|[<>]=?)\s*(\S+?)\s*\)", condition)
+    return bool(
+        found and (found[1] == "min-" or ">" in found[2]) == (_length(found[3], 0) <= _WINDOW)
+    )
+
+
+def look_inside(style: Style, around: Look, root_size: float) -> Look:
     """Where it can't be told what lies under the text, the text is taken to be legible."""
     paper = around.paper
+    if style.keys() & {"animation", "animation-name", "transition"}:  # it may be about to appear
+        style = {
+            name: style[name] for name in style.keys() - {"opacity", "visibility", "transform"}
+        }
     is_placed = style.get("position") in ("absolute", "fixed")
-    if is_placed or style.keys() & {"text-shadow", "-webkit-text-stroke"}:
+    if (
+        is_placed
+        or style.keys() & {"text-shadow", "-webkit-text-stroke"}
+        or "dark" in style.get("color-scheme", "")
+    ):
         paper = None
     for name in ("background", "background-image"):
         if style.get(name, "none") not in ("none", "transparent", "initial", "inherit", "unset"):
@@ -88,6 +132,8 @@ def look_inside(style: Style, around: Look) -> Look:
         else (around.colour, 1)
     )
     size = style.get("font-size") or "".join(_SIZE_IN_FONT.findall(style.get("font", ""))[:1])
+    if size.endswith("rem"):
+        size = f"{_length(size[:-3], 1, '') * root_size}pt"
     visibility = style.get("visibility")
     is_clear = around.is_clear if visibility != "visible" else False
     is_faint = (opacity < _FAINTEST and paper is not None) or _length(
@@ -156,7 +202,7 @@ def _rules(parsed: Iterable[Any]) -> Iterator[tuple[str, list[_Declaration]]]:
     for rule in parsed:
         if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
             for selector in re.split(r",(?![^(\[]*[)\]])", tinycss2.serialize(rule.prelude)):
-                if selector.strip() and not re.search("::|:(before|after|first-l)", selector):
+                if selector.strip():
                     yield selector.strip(), declarations
         elif rule.type == "at-rule" and rule.content:
             condition = tinycss2.serialize(rule.prelude)

@@ -91,6 +91,7 @@ class _Reader:
             [partial(self._node, tree.root, page)] if tree.root else []
         )
         self._has_space = True
+        self._root_size = page.look.size
 
     def _sheet(self, link: LexborNode) -> str | None:
         data = self._fetch(link.attributes.get("href") or "")
@@ -120,8 +121,11 @@ class _Reader:
         style |= self._cascade.style(node.mem_id, attributes.get("style", ""))
         if tag == "del" and style.get("text-decoration") != "none":
             return
+        look = css.look_inside(style, around.look, self._root_size) if style else around.look
+        if tag == "html":
+            self._root_size = look.size
         place = _Place(
-            css.look_inside(style, around.look) if style else around.look,
+            look._replace(paper=None) if self._cascade.has_backdrop else look,
             around.is_preformatted
             or tag in ("pre", "textarea")
             or style.get("white-space", "").startswith("pre"),
