@@ -35,7 +35,7 @@ from copytrail.model.report import (
     Source,
     Span,
 )
-from copytrail.model.scan import Cluster, LikelyTemplate, Pair, Scan
+from copytrail.model.scan import AuthorRow, Cluster, LikelyTemplate, Pair, Scan
 from copytrail.reading import read, read_bytes, read_many
 from copytrail.system.threads import set_threads
 from copytrail.tuning import tune
@@ -47,6 +47,7 @@ __all__ = [
     "ArchiveDamagedError",
     "ArchiveError",
     "ArchiveInfo",
+    "AuthorRow",
     "Cluster",
     "ClusterError",
     "CopytrailError",

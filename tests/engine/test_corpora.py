@@ -6,6 +6,7 @@ from copytrail import Archive, Document, Failure, Profile
 from copytrail.model.details import Layout
 from texts import P, Q, Z, around, prose
 
+UNSEARCHED = {"searched": 0, "searched_in": []}
 LONG = prose(300, "long")
 EDITED = " ".join("changed" if n % 6 == 2 else word for n, word in enumerate(LONG.split()))
 ENTRY = "Marsh, A. B., & Quill, C. (2011). Tides of northern harbours. Coasts, 4(2), 11-30."
@@ -41,7 +42,7 @@ CASES = {
 
 def expected(essay, source, options):
     """`compare` lists its source even where it shares nothing."""
-    report = copytrail.compare(essay, source, **options).to_dict(full=True)
+    report = copytrail.compare(essay, source, **options).to_dict(full=True) | UNSEARCHED
     report["sources"] = [source for source in report["sources"] if source["passages"]]
     return report
 
@@ -63,7 +64,9 @@ def check(request, tmp_path, filler):
 @pytest.mark.parametrize("name", CASES)
 def test_check_agrees_with_compare(check, name):
     essay, source, options = CASES[name]
-    assert check(essay, [source], **options).to_dict(full=True) == expected(essay, source, options)
+    assert check(essay, [source], **options).to_dict(full=True) | UNSEARCHED == expected(
+        essay, source, options
+    )
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -94,7 +94,7 @@ def test_what_every_paper_has(reason, place, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "We acknowledge that the sample is small, and the conclusions are supported by little else.",
+        "We acknowledge that the sample is small, and the findings are supported by little else.",
         "Thanks to the new railway, the harbour was supported by a steady trade from the north.",
         "I thank you, she said, and I confirm that the boat will leave before the evening tide.",
         "The fog comes\non little cat feet\nIt sits looking\nover harbour and city",

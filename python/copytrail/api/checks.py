@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias, Unpack
 
 from copytrail.api.archive import Archive
@@ -119,6 +120,11 @@ def _open(
         else:
             # A mistyped archive must not pass for a lower similarity.
             raise ReadError(str(path), "does not exist")
+    named = [
+        *(shards.name for shards in archives),
+        *(item for item in loose if not isinstance(item, Document)),
+    ]
+    settings.searched_in = tuple(filter(None, (Path(name).name for name in named)))
     if loose:
         archives.append(Shards.in_memory())
         with changing(archives[-1], 0) as transaction:

@@ -23,7 +23,13 @@ def require_documents(shards: Shards) -> Shards:
     return shards
 
 
+def _name(shards: Shards, settings: Settings) -> None:
+    if shards.folder:
+        settings.searched_in = (shards.folder.name,)
+
+
 def check_one(document: Input, shards: Shards, settings: Settings) -> Report:
+    _name(shards, settings)
     report = Checker(ShardCorpus(require_documents(shards)), settings).check(
         as_document(document, settings.ocr)
     )
@@ -46,4 +52,5 @@ def check_each(
         settings.metadata.warn_unused()
 
     require_documents(shards)
+    _name(shards, settings)
     return reports()

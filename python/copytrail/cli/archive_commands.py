@@ -20,7 +20,8 @@ from copytrail.cli.options import (
 from copytrail.cli.output import write_results
 from copytrail.cli.run import cluster_client, running
 from copytrail.store.shards import WAIT_SECONDS
-from copytrail.views.labels import counted, near_name, printable
+from copytrail.views.labels import counted, printable
+from copytrail.views.names import near_name
 
 Replace = Annotated[
     bool,

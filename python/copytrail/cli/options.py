@@ -72,7 +72,10 @@ HtmlFile = Annotated[
 ]
 Anonymise = Annotated[
     bool,
-    typer.Option("--anonymise", help="On the page, give no names and only the words that match."),
+    typer.Option(
+        "--anonymise",
+        help="On the page or PDF, give no source's name and only its words that match.",
+    ),
 ]
 Wait = Annotated[
     float,

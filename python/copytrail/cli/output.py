@@ -41,8 +41,10 @@ class ReportPrinter:
         sys.stdout.flush()
 
 
-def require_page_file(html: str | None, anonymise: bool) -> None:
+def require_files(html: str | None, anonymise: bool, pdf: str | None = None) -> None:
     if html is not None:
         require_writable(html, "page")
-    elif anonymise:
-        raise InputError("--anonymise applies to the page; add --html FILE")
+    if pdf is not None:
+        require_writable(pdf, "PDF")
+    if anonymise and html is None and pdf is None:
+        raise InputError("--anonymise applies to a page or a PDF; add --html FILE")

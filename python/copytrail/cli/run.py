@@ -13,7 +13,8 @@ import typer
 from copytrail import CopytrailError, Failure, Notice, set_threads
 from copytrail.system.notices import sending_to
 from copytrail.system.threads import threads_in_use
-from copytrail.views.labels import near_name, one_line, printable
+from copytrail.views.labels import one_line, printable
+from copytrail.views.names import near_name
 
 if TYPE_CHECKING:
     from rich.status import Status

@@ -8,21 +8,28 @@ from typing import Annotated
 import typer
 
 import copytrail
+from copytrail.cli.author_pages import require_folder, save_author_pages
 from copytrail.cli.groups import Output, engine_options, output_options, with_options
 from copytrail.cli.options import Format, Paths, Threads, expanded, require_share
-from copytrail.cli.output import require_page_file
+from copytrail.cli.output import require_files
 from copytrail.cli.run import running
 from copytrail.engine.options import Options
 from copytrail.model.scan import PAIR_COLUMNS, Scan, pair_row
 from copytrail.system.saving import save_text
-from copytrail.views.labels import cautions, near_name
+from copytrail.views.labels import cautions, counted
+from copytrail.views.names import near_name
 from copytrail.views.screen import Screen
-from copytrail.views.tables import CsvWriter, write_json
-from copytrail.views.terminal_scan import print_scan
+from copytrail.views.tables import AUTHOR_COLUMNS, CsvWriter, author_rows, write_json
+from copytrail.views.terminal_scan import print_authors, print_scan
 
 
 class AuthorSource(StrEnum):
     folder = "folder"
+
+
+class Rows(StrEnum):
+    pair = "pair"
+    author = "author"
 
 
 @with_options(output=output_options, options=engine_options(without="author"))
@@ -34,6 +41,13 @@ def scan(
             metavar="PATH",
             callback=expanded,
             help="Also an archive, a folder or a file. Can be repeated.",
+        ),
+    ] = None,
+    by: Annotated[Rows, typer.Option(help="What a row of the result is.")] = Rows.pair,
+    reports: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DIR", help="Also write a page for each author, which is safe to send."
         ),
     ] = None,
     author_from: Annotated[
@@ -53,10 +67,12 @@ def scan(
 
     \b
     Example:
-      copytrail scan essays/ --against last-year --template prompt.docx --html class.html
+      copytrail scan essays.zip --against last-year --by author --html class.html --reports pages
     """
     with running(threads) as run:
-        require_page_file(output.html, output.anonymise)
+        require_files(output.html, output.anonymise and not reports)
+        if reports:
+            require_folder(reports)
         result = copytrail.scan(
             paths,
             against or (),
@@ -72,15 +88,30 @@ def scan(
                 "page",
                 [replace(result, failed=tuple(run.unused)).to_html(anonymise=output.anonymise)],
             )
-        if output.format is Format.text:
+        if reports:
+            count = save_author_pages(result, reports)
+            run.say(f"Wrote {counted(count, 'page')} into {reports}.")
+        if output.format is Format.text and by is Rows.author:
+            print_authors(Screen(), result)
+        elif output.format is Format.text:
             print_scan(Screen(), result, output.full)
         else:
-            _write_pairs(result, output.format)
-            # A line is one pair, so what concerns the set goes with the messages.
+            (_write_authors if by is Rows.author else _write_pairs)(result, output.format)
+            # A line is one row, so what concerns the set goes with the messages.
             for line in _messages(result):
                 run.say(f"note: {line}")
         if output.fail_above is not None:
-            run.reached_limit = any(pair.similarity >= output.fail_above for pair in result.pairs)
+            rows = result.authors if by is Rows.author else result.pairs
+            run.reached_limit = any((row.similarity or 0) >= output.fail_above for row in rows)
+
+
+def _write_authors(result: Scan, format: Format) -> None:
+    if format is Format.json:
+        for row in result.authors:
+            write_json(row, sys.stdout)
+        return
+    sys.stdout.write("\ufeff")  # without it, Excel garbles names
+    CsvWriter(sys.stdout, AUTHOR_COLUMNS).write(author_rows(result))
 
 
 def _write_pairs(result: Scan, format: Format) -> None:
@@ -90,7 +121,8 @@ def _write_pairs(result: Scan, format: Format) -> None:
         return
     scores = result.pairs[0].scores if result.pairs else ()
     table = CsvWriter(
-        sys.stdout, [*PAIR_COLUMNS, "passages", "words", "common_sources", *scores, "error"]
+        sys.stdout,
+        [*PAIR_COLUMNS, "passages", "words", "common_sources", *scores, "error", "identical"],
     )
     table.write(map(pair_row, result.pairs))
     table.write({"a": failure.document, "error": failure.error} for failure in result.failed)
@@ -100,6 +132,6 @@ def _messages(result: Scan) -> list[str]:
     lines = list(result.notes)
     for report in result.remarks:
         lines += [f"{near_name(report.document)}: {line}" for _, line in cautions(report)]
-    if result.likely_templates:
+    if not all(template.set_aside for template in result.likely_templates):
         lines.append("most of the set shares some text, likely a template; see --template")
     return lines

@@ -9,7 +9,8 @@ from copytrail import Archive, InputError
 from copytrail.cli.options import ArchiveFolder, Threads, Wait
 from copytrail.cli.run import running
 from copytrail.store.shards import WAIT_SECONDS
-from copytrail.views.labels import counted, near_name, one_line, printable
+from copytrail.views.labels import counted, one_line, printable
+from copytrail.views.names import near_name
 
 Salvage = Annotated[
     bool, typer.Option("--salvage", help="Keep every sound document, and name the others.")

@@ -11,7 +11,7 @@ from copytrail.model.document import Document, Inputs
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
 from copytrail.reading import File, Listed, list_inputs, unpack
-from copytrail.reading.kinds import RECORDS, extension
+from copytrail.reading.formats.extensions import RECORDS, extension
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.unpack import Item
 from copytrail.store.shards import Shards

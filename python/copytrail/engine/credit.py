@@ -24,7 +24,7 @@ def credited(
     total, counts = report.words, ~word_set(report.positions_aside)
     passages = [[word_set(p.positions) & counts for p in source.passages] for source in sources]
     covers = list(map(union, passages))
-    credits = greedy(covers, [source.same_author for source in sources])
+    credits = greedy(covers, [source.same_author or source.is_in_set for source in sources])
     ranked = tuple(replace(sources[n], unique=added / total) for n, added in credits)
     reused = union(covers)
     identical = word_set(
@@ -42,7 +42,7 @@ def credited(
 
 
 def without_sources(report: Report) -> Report:
-    return replace(credited(report, (), list), left_out=())
+    return credited(report, (), list)
 
 
 def greedy(covers: Sequence[int], last: Sequence[bool]) -> list[tuple[int, int]]:
@@ -73,14 +73,25 @@ def _findings(
         (owner, [run[:2] for run in own])
         for owner, own in groupby(_owned(passages), lambda run: run[2])
     ]
-    for (source, passage), runs in sorted(places):
+    places.sort()
+    spans = spans_of([(runs[0][0], runs[-1][1]) for _, runs in places]) if places else ()
+    for ((source, passage), runs), (start, end) in zip(places, spans, strict=True):
         words = word_set(runs)
-        count, [(start, end)] = words.bit_count(), spans_of([(runs[0][0], runs[-1][1])])
+        count = words.bit_count()
         holders = (n for n, cover in enumerate(covers) if 2 * (cover & words).bit_count() >= count)
         also_in = dict.fromkeys(
             sources[n].id for n in holders if sources[n].id != sources[source].id
         )
-        yield Finding(start, end, sources[source].id, tuple(also_in), count, source, passage)
+        yield Finding(
+            start,
+            end,
+            sources[source].id,
+            tuple(also_in),
+            count,
+            source,
+            passage,
+            (runs[0][0], runs[-1][1]),
+        )
 
 
 def _owned(passages: list[list[int]]) -> list[tuple[int, int, Owner]]:

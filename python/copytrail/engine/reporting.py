@@ -1,35 +1,28 @@
 """Applies the rules to a document's matches, and builds its report."""
 
+import datetime
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, starmap
 from typing import NamedTuple
 
 from copytrail.engine.claims import Claim, Shared, union
 from copytrail.engine.credit import credited
 from copytrail.engine.identity import Relation
+from copytrail.engine.passages import passage_of
 from copytrail.engine.query import Query
-from copytrail.engine.rules.stock import sift
+from copytrail.engine.sifting import sift
 from copytrail.model.alignment import Match, Scored
-from copytrail.model.meta import parse_date
+from copytrail.model.meta import is_later, parse_date
 from copytrail.model.notice import Notice
 from copytrail.model.report import (
     LEAD_IN,
     AsideReason,
-    Kind,
-    Passage,
     Report,
     SetAside,
     Source,
-    Span,
 )
 from copytrail.model.word_sets import word_ranges, word_set
 
-# Below this tiling score, most of the wording is new.
-_EDITED_SCORE = 0.6
-# A quoted passage can take in a few words that introduce it.
-_QUOTED_SHARE = 0.8
 _SHORTEST_PASSAGE = 12
 _SPACED_LETTERS = r"(?:\b[A-Za-z\xc0-\u052f][^\w\n]{1,2}){40}"
 
@@ -91,6 +84,15 @@ def build_report(
         ocr=query.document.layout.ocr,
         notices=(*query.document.notices, *notices, *_cautions(query, sources)),
         text=query.document.text,
+        meta=query.document.meta,
+        headings=tuple(
+            block[:2] for block in query.document.layout.blocks if block[2] == "heading"
+        ),
+        boxes=query.document.boxes,
+        file_digest=query.document.origin.file_digest,
+        checked=datetime.date.today().isoformat(),
+        searched=sum(found.others for found in corpora),
+        searched_in=query.settings.searched_in,
         settings=query.settings.described,
         positions_aside=tuple(word_ranges(word_set([(0, query.suspect.words)]) & ~counted)),
         positions_quoted=tuple(query.quotations) if sources else (),
@@ -122,43 +124,6 @@ def _without_quotations(query: Query, claims: Sequence[Claim]) -> int:
     return quoted
 
 
-def _passage(query: Query, shared: Shared, source_pages: Sequence[int]) -> Passage:
-    found, count = shared.alignment, shared.words.bit_count()
-    (start, end, source_start, source_end), pieces = found.span, found.pieces
-    source_text, tiles, identical = found.source_text, found.tiles, found.identical
-    if len(pieces) > 1 and count < sum(end - first for _, (first, end), _ in pieces):
-        # Those that are wholly set aside are no part of it.
-        pieces = [piece for piece in pieces if word_set([piece.words]) & shared.words]
-        (start, end), offset = (pieces[0].span[0], pieces[-1].span[1]), source_start
-        source_start, source_end = min(p.span[2] for p in pieces), max(p.span[3] for p in pieces)
-        source_text = source_text[source_start - offset : source_end - offset]
-        inside = [any(p.span[0] <= tile[0] < p.span[1] for p in pieces) for tile in tiles]
-        tiles, identical = list(compress(tiles, inside)), list(compress(identical, inside))
-    kind: Kind = "edited" if found.score >= _EDITED_SCORE else "reworded"
-    return Passage(
-        *(start, end, source_start, source_end),
-        kind="verbatim" if found.verbatim else kind,
-        score=found.score,
-        quoted=(shared.words & query.in_quotes).bit_count() >= _QUOTED_SHARE * count,
-        words=count,
-        text=query.document.text[start:end],
-        source_text=source_text,
-        pieces=tuple(Span(*piece.span) for piece in pieces),
-        tiles=tuple(starmap(Span, tiles)),
-        pages=_pages(query.document.layout.pages, start, end),
-        source_pages=_pages(source_pages, source_start, source_end),
-        context=tuple(piece.context for piece in pieces),
-        positions=tuple(piece.words for piece in pieces),
-        positions_identical=tuple(identical),
-    )
-
-
-def _pages(starts: Sequence[int], start: int, end: int) -> tuple[int, ...] | None:
-    if not starts:
-        return None
-    return tuple(range(bisect_right(starts, start), bisect_right(starts, end - 1) + 1))
-
-
 def _source(query: Query, claim: Claim, total: int) -> Source:
     header, scored = claim.match.header, claim.match.scored
     counts = ~query.in_quotes if query.settings.options["exclude_quotes"] else -1
@@ -167,12 +132,13 @@ def _source(query: Query, claim: Claim, total: int) -> Source:
         similarity=(claim.words & counts).bit_count() / total,
         unique=0.0,
         scores=scored.scores,
-        passages=tuple(_passage(query, shared, header.layout.pages) for shared in claim.shared),
+        passages=tuple(passage_of(query, shared, header.layout.pages) for shared in claim.shared),
         meta=header.meta,
         same_author=Relation.SAME_AUTHOR in claim.relation,
         earlier_version=claim.earlier_version,
         similar=scored.similar,
         sentences=scored.sentences,
+        later=is_later(header.meta, query.document.meta) or None,
         identical=(union(shared.identical for shared in claim.shared) & counts).bit_count() / total,
     )
 

@@ -39,6 +39,8 @@ class Settings:
         self.measures = tuple(dict.fromkeys(names))
         self.preparation = Preparation(**{f.name: values.pop(f.name) for f in fields(Preparation)})
         self.options = cast("Options", values)
+        self.searched_in: tuple[str, ...] = ()
+        """The last names of the archives, folders and files, for a report to state."""
         self._refuse_what_would_be_ignored()
 
     @property

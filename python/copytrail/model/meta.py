@@ -23,13 +23,18 @@ _SPELLED: tuple[str, ...] = (
 _SPELLED += ("%d/%m/%Y", "%m/%d/%Y")
 
 
-def authors(meta: Mapping[str, Any]) -> frozenset[str]:
+def author_names(meta: Mapping[str, Any]) -> list[str]:
     """The known authors, from a name, names with `;` or `and` between them, or a list."""
     given = meta.get("author")
     if given is None:
-        return frozenset()
+        return []
     names = given if isinstance(given, list | tuple) else re.split(";| and | & ", str(given))
-    return frozenset(map(_plain_name, names)) - _NOBODY
+    return [str(name).strip() for name in names if _plain_name(name) not in _NOBODY]
+
+
+def authors(meta: Mapping[str, Any]) -> frozenset[str]:
+    """The same, in a form to compare."""
+    return frozenset(map(_plain_name, author_names(meta)))
 
 
 def _plain_name(name: object) -> str:
@@ -49,6 +54,15 @@ def parse_date(value: object) -> datetime.date | None:
         with suppress(ValueError):
             readings.add(datetime.datetime.strptime(text, form).date())
     return readings.pop() if len(readings) == 1 else None
+
+
+def is_later(source: Mapping[str, Any], document: Mapping[str, Any]) -> bool:
+    """Surely so: nothing in 2020 is later than "2020"."""
+    if not (source.get("date") and document.get("date")):
+        return False
+    theirs, ours = parse_date(source["date"]), parse_date(document["date"])
+    parts = len(re.findall(r"\d+|[^\W\d]+", str(document["date"])))
+    return bool(theirs and ours and theirs.timetuple()[:3][:parts] > ours.timetuple()[:3][:parts])
 
 
 def require_date(value: object, where: str) -> datetime.date:

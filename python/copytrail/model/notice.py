@@ -25,6 +25,7 @@ NoticeCode = Literal[
     "unclear-date",
     "same-author",
     "excluded",
+    "receipts",
     # About an archive
     "identical-text",
     "waiting",

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from copytrail.model.boxes import Boxes
 from copytrail.model.notice import Notice
-from copytrail.model.result import Result, for_views
+from copytrail.model.result import FOR_VIEWS, Result, for_views
 
 Kind = Literal["verbatim", "edited", "reworded"]
 StockReason = Literal["stock", "front-matter", "acknowledgements", "contents", "citations"]
@@ -15,6 +16,9 @@ FlagKind = Literal["lookalike-letters", "invisible-characters", "full-width-lett
 
 # What is left of a passage without its quotation is dropped if it has at most this many words.
 LEAD_IN = 7
+
+# The second line of a PDF is a comment of any four high bytes. These mark our own.
+PDF_MARK = b"\n%\xe3\xf4\xf2\xec"
 
 PASSAGE_COLUMNS = (
     *("start", "end", "source_start", "source_end"),
@@ -99,6 +103,10 @@ class Source(Result):
     sentences: tuple[SentencePair, ...] | None = None
     identical: float = 0.0
     """The part of `similarity` that lies in tiles."""
+    later: bool | None = None
+    """Set when its date is after the document's."""
+    is_in_set: bool = for_views(False)
+    """In a scan, it is credited only with what `against` does not account for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +123,7 @@ class Finding(Result):
     source_index: int
     passage_index: int
     """Where its evidence is: `report.sources[source_index].passages[passage_index]`."""
+    positions: tuple[int, int] = for_views((0, 0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +186,17 @@ class Report(Result):
     notices: tuple[Notice, ...] = ()
     """What a reader should know before trusting the figures."""
     text: str = for_views("")
+    meta: Mapping[str, Any] = field(
+        default_factory=dict, repr=False, compare=False, metadata=FOR_VIEWS
+    )
+    headings: tuple[tuple[int, int], ...] = for_views(())
+    boxes: Boxes = field(default=Boxes(), repr=False, compare=False, metadata=FOR_VIEWS)
+    file_digest: str | None = for_views(None)
+    checked: str = for_views("")
+    """The day of the check."""
+    searched: int = for_views(0)
+    """How many other documents."""
+    searched_in: tuple[str, ...] = for_views(())
     settings: tuple[str, ...] = for_views(())
     positions_aside: tuple[tuple[int, int], ...] = for_views(())
     positions_quoted: tuple[tuple[int, int], ...] = for_views(())
@@ -201,6 +221,15 @@ class Report(Result):
         from copytrail.views.html import report_page
 
         return report_page([self], anonymise=anonymise)
+
+    def to_pdf(self, original: bytes | None = None, *, anonymise: bool = False) -> bytes:
+        """A summary, and the document with numbered highlights.
+
+        With the bytes of the PDF that was checked, these are on its own pages.
+        """
+        from copytrail.views.pdf import report_pdf
+
+        return report_pdf(self, original, anonymise=anonymise)
 
     def _repr_html_(self) -> str:
         from copytrail.views.html import framed

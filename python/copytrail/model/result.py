@@ -10,7 +10,7 @@ from copytrail.errors import InputError
 
 T = TypeVar("T")
 
-_FOR_VIEWS = "for views"
+FOR_VIEWS = {"for views": True}
 # A plain dictionary is the quicker to test for.
 _MAPPINGS = (dict, Mapping)
 _SCALARS = (int, float, str, bool, NoneType)
@@ -40,12 +40,12 @@ class Result:
 
 def for_views(default: Any) -> Any:
     """A field that only `to_dict(full=True)` holds."""
-    return field(default=default, repr=False, compare=False, metadata={_FOR_VIEWS: True})
+    return field(default=default, repr=False, compare=False, metadata=FOR_VIEWS)
 
 
 @cache
 def _names(kind: Any, full: bool) -> list[str]:
-    return [about.name for about in fields(kind) if full or _FOR_VIEWS not in about.metadata]
+    return [about.name for about in fields(kind) if full or about.metadata != FOR_VIEWS]
 
 
 def to_plain(value: Any, full: bool = True) -> Any:

@@ -1,11 +1,11 @@
 """What a scan finds."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from copytrail.model.notice import Notice
-from copytrail.model.report import Failure, Passage, Report, SentencePair
+from copytrail.model.report import Failure, FlagKind, Passage, Report, SentencePair
 from copytrail.model.result import Result, for_views
 
 
@@ -54,6 +54,33 @@ class LikelyTemplate(Result):
 
 
 @dataclass(frozen=True, slots=True)
+class AuthorRow(Result):
+    """All of one author's documents together. With none that was read, the shares are `None`."""
+
+    author: str
+    documents: tuple[str, ...]
+    words: int
+    similarity: float | None = None
+    quoted: float | None = None
+    identical: float | None = None
+    top_source: str | None = None
+    """The id of the document that adds the most."""
+    flags: tuple[FlagKind, ...] = ()
+    unread: tuple[Failure, ...] = ()
+    highest: float | None = None
+    """The similarity of the most similar one, which the others can't dilute."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def unquoted(self) -> float:
+        return (self.similarity or 0) - (self.quoted or 0)
+
+    def to_dict(self, *, full: bool = False) -> dict[str, Any]:
+        """Every row has every key."""
+        return {about.name: None for about in fields(self)} | Result.to_dict(self)
+
+
+@dataclass(frozen=True, slots=True)
 class Scan(Result):
     pairs: tuple[Pair, ...]
     """Closest first."""
@@ -67,6 +94,10 @@ class Scan(Result):
     """How many pairs of distinct texts were aligned in full."""
     notes: tuple[str, ...] = field(init=False)
     notices: tuple[Notice, ...] = ()
+    authors: tuple[AuthorRow, ...] = ()
+    """Highest unquoted similarity first."""
+    reports: tuple[Report, ...] = for_views(())
+    """For each document, against the other authors' and `against` together."""
     settings: tuple[str, ...] = for_views(())
 
     def __post_init__(self) -> None:
@@ -90,6 +121,12 @@ class Scan(Result):
 
         return scan_page(self, anonymise=anonymise)
 
+    def author_pages(self) -> Iterator[tuple[AuthorRow, str]]:
+        """For each author, an anonymised page that can be sent to them."""
+        from copytrail.views.html import author_pages
+
+        return author_pages(self)
+
     def _repr_html_(self) -> str:
         from copytrail.views.html import framed
 
@@ -105,7 +142,6 @@ PAIR_COLUMNS = (
     "cluster",
     "archived",
     "earlier_version",
-    "identical",
 )
 
 
@@ -114,5 +150,6 @@ def pair_row(pair: Pair) -> dict[str, Any]:
         "passages": len(pair.passages),
         "words": sum(passage.words for passage in pair.passages),
         "common_sources": "; ".join(pair.common_sources),
+        "identical": pair.identical,
         **pair.scores,
     }

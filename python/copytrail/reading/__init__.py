@@ -93,6 +93,14 @@ def as_document(given: Input, ocr: Ocr = Ocr()) -> Document:  # noqa: B008 (it i
     return _only_document(os.fspath(given), items, ocr)
 
 
+def original_of(document_id: str) -> bytes | None:
+    """The bytes of a file or a ZIP's member, if they can be read again."""
+    if not Path(document_id).is_absolute():
+        return None
+    found = next(unpack_file(Path(document_id), False), None)
+    return found.data if isinstance(found, Unparsed) else None
+
+
 def read_many(
     inputs: Inputs, *, ocr: OcrMode = "auto", ocr_language: Languages = ()
 ) -> Iterator[Document | Failure]:

@@ -4,38 +4,26 @@ import io
 import re
 import zipfile
 
+from copytrail.model.report import PDF_MARK
 from copytrail.reading.formats import COMPOUND_FILE, FORMATS, UnreadableError
+from copytrail.reading.formats.extensions import KINDS, RECORDS, UNREADABLE_WORK, extension
 
-RECORDS = frozenset({"jsonl", "ndjson"})
-_KINDS = {name: kind for kind, about in FORMATS.items() for name in about.extensions.split()}
-READABLE = frozenset({"", "zip", *RECORDS, *_KINDS})
 # Programs give these names to plain text too.
 _LOOSE = ("doc", "dot", "rtf")
-# These may well hold someone's work, so passing over one is a failure and not a remark.
-UNREADABLE_WORK = frozenset(
-    {"pages", "gdoc", "wps", "wpd", "ppt", "key", "djvu", "xps", "mobi", "heic", "heif"}
-    | {"eml", "msg", "rar", "7z", "tar", "tgz"}
-)
 
 _APPLE_DOUBLE = b"\0\x05\x16\x07"
 _DS_STORE = b"\0\0\0\x01Bud1"
 _LOCK_FILE_BYTES = 200
 
-# The end of "J. Smith" or "essay 2.1" is not an extension.
-_EXTENSION = re.compile(r"(?<=[^/\\])\.(\d?[a-z][a-z0-9]{0,8})$")
 _OWN_REPORT = re.compile(
     rb'<!doctype html>\s*<html[^>]*>\s*<head>\s*<meta name="generator" content="copytrail'
     rb'|\{"document": "(?:[^"\\]|\\.)*", "(words": \d+, "similarity|error)": '
+    rb'|\{"author": "[^\n]*"top_source": |(\xef\xbb\xbf)?author,documents,words,similarity,'
+    rb"|[\d,]+ authors?, [\d,]+ documents?\r?\n"
     rb'|\{"a": "[^\n]*"a_share": '
     rb"|[^\n]+: [<>]?\d+% similar \([\d,]+ words?, [\d,]+ sources?\)\r?\n"
     rb"|[\d,]+ documents?, [\d,]+ similar pairs? in [\d,]+ clusters?\r?\n"
 )
-
-
-def extension(name: str) -> str:
-    """In lower case, and looking through `.gz`."""
-    found = _EXTENSION.search(name.lower().removesuffix(".gz"))
-    return found[1] if found else ""
 
 
 def is_hidden(name: str) -> bool:
@@ -55,7 +43,7 @@ def is_system_file(name: str, start: bytes) -> bool:
 
 
 def is_own_report(start: bytes) -> bool:
-    return bool(_OWN_REPORT.match(start[:4096]))
+    return bool(_OWN_REPORT.match(start[:4096])) or PDF_MARK in start[:20]
 
 
 def kind_of(name: str, data: bytes) -> str:
@@ -66,7 +54,7 @@ def kind_of(name: str, data: bytes) -> str:
     if data.startswith(b"PK\x03\x04"):
         return kind_of_package(_member_names(data))
     # A sign-in page that was saved in place of a PDF must not pass for the paper.
-    is_binary = claimed == "zip" or (claimed in _KINDS and not FORMATS[_KINDS[claimed]].is_markup)
+    is_binary = claimed == "zip" or (claimed in KINDS and not FORMATS[KINDS[claimed]].is_markup)
     is_binary = is_binary and claimed not in _LOOSE
     for kind, about in FORMATS.items():
         fits = about.start and re.match(about.start, data[:8192], re.IGNORECASE | re.DOTALL)
@@ -76,7 +64,7 @@ def kind_of(name: str, data: bytes) -> str:
         return "pdf"
     if data and is_binary:
         raise UnreadableError(f"is named .{claimed}, but is damaged or holds something else")
-    return _KINDS[claimed] if data and claimed in _KINDS and claimed not in _LOOSE else "text"
+    return KINDS[claimed] if data and claimed in KINDS and claimed not in _LOOSE else "text"
 
 
 def unreadable_type(name: str) -> str:
@@ -90,7 +78,7 @@ def kind_of_package(names: set[str]) -> str:
 
 def is_beside_parts(member: str) -> bool:
     """Whether a member of an office file is a document that is no part of it."""
-    kind = _KINDS.get(extension(member), "zip" if extension(member) in ("zip", *RECORDS) else None)
+    kind = KINDS.get(extension(member), "zip" if extension(member) in ("zip", *RECORDS) else None)
     return kind not in (None, "html", "image", "mhtml") and not member.startswith(("word/", "ppt/"))
 
 

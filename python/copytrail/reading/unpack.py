@@ -19,9 +19,8 @@ from copytrail.model.details import STANDARD_INPUT, Origin
 from copytrail.model.document import Document, digest_of
 from copytrail.model.report import Failure
 from copytrail.reading.formats import PASSWORD, UnreadableError
+from copytrail.reading.formats.extensions import RECORDS, extension
 from copytrail.reading.kinds import (
-    RECORDS,
-    extension,
     is_beside_parts,
     is_hidden,
     is_own_report,

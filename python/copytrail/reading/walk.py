@@ -6,14 +6,8 @@ from pathlib import Path
 
 from copytrail.model.document import PathLike
 from copytrail.model.report import Failure
-from copytrail.reading.kinds import (
-    READABLE,
-    UNREADABLE_WORK,
-    extension,
-    is_hidden,
-    is_system_file,
-    unreadable_type,
-)
+from copytrail.reading.formats.extensions import READABLE, UNREADABLE_WORK, extension
+from copytrail.reading.kinds import is_hidden, is_system_file, unreadable_type
 from copytrail.system.files import cause_of, is_archive
 from copytrail.system.notices import notify
 from copytrail.system.paths import resolved

@@ -65,6 +65,19 @@ def collected() -> Iterator[list[Notice]]:
         yield found
 
 
+@contextmanager
+def overheard() -> Iterator[list[Notice]]:
+    """Gathers the notices, which still go where they would."""
+    found, onward = list[Notice](), _sink.get()
+
+    def both(notice: Notice) -> None:
+        found.append(notice)
+        onward(notice)
+
+    with sending_to(both):
+        yield found
+
+
 class Once:
     """Sends the first notice that it is given, from whichever thread."""
 

@@ -11,14 +11,16 @@ from typing import BinaryIO, Literal
 
 from copytrail.errors import InputError
 from copytrail.model.document import PathLike
+from copytrail.model.report import PDF_MARK
 from copytrail.system.paths import resolved
 
-Kind = Literal["page", "export", "profile", "table"]
+Kind = Literal["page", "export", "profile", "table", "PDF"]
 SIGNATURES = {
     "page": b'<meta name="generator" content="copytrail',
     "export": b', "copytrail": {"version": ',
     "profile": b'"copytrail_profile"',
     "table": b"group,measure,stem,",
+    "PDF": PDF_MARK,
 }
 
 
@@ -62,6 +64,10 @@ def _successor(file: Path, partial: Path) -> BinaryIO:
 
 
 def save_text(path: PathLike, kind: Kind, parts: Iterable[str]) -> None:
+    save_bytes(path, kind, (part.encode(errors="backslashreplace") for part in parts))
+
+
+def save_bytes(path: PathLike, kind: Kind, parts: Iterable[bytes]) -> None:
     require_writable(path, kind)
     file = resolved(path)
     # A pipe or a device can't be replaced.
@@ -71,7 +77,7 @@ def save_text(path: PathLike, kind: Kind, parts: Iterable[str]) -> None:
         with file.open("wb") if direct else _successor(file, partial) as raw:
             is_gzip = file.suffix.lower() == ".gz"
             with gzip.GzipFile("", "wb", 6, raw, 0) if is_gzip else nullcontext(raw) as stream:
-                stream.writelines(part.encode(errors="backslashreplace") for part in parts)
+                stream.writelines(parts)
             if not direct:
                 raw.flush()
                 os.fsync(raw.fileno())

@@ -10,7 +10,7 @@ from typing import Any
 from copytrail.errors import InputError, ReadError
 from copytrail.model.document import Document, PathLike
 from copytrail.reading import as_document, read_many
-from copytrail.reading.kinds import extension
+from copytrail.reading.formats.extensions import extension
 from copytrail.reading.table import Row, path_in_cell, read_table
 from copytrail.reading.walk import walk
 from copytrail.system.paths import resolved

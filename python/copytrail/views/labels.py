@@ -1,14 +1,11 @@
-"""Names, shares and user text in a form fit to show."""
+"""Shares, counts and user text in a form fit to show."""
 
-import os
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from pathlib import Path, PurePath, PureWindowsPath
+from collections.abc import Sequence
 
-from copytrail.model.report import Passage, Report, SentencePair, Source
+from copytrail.model.report import Passage, Report, SentencePair
 
 # Control codes, overrides of writing direction, and the stand-ins for bytes of a file name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -43,32 +40,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'es' if noun.endswith('ch') else 's'}"
 
 
-def near_name(document_id: str) -> str:
-    """A path relative to the working folder if it lies inside, and otherwise as it is."""
-    try:
-        return document_id.removeprefix(f"{Path.cwd()}{os.sep}")
-    except OSError:
-        return document_id
-
-
-def short_names(ids: Iterable[str], least: int | None = None) -> dict[str, str]:
-    """For each absolute path, its last `least` parts, or as many as tell it from the others.
-
-    By default the folder is included unless all share it, since it often names the author.
-    """
-    names = {name: name for name in ids}
-    paths = {name: (PurePath if name.startswith("/") else PureWindowsPath)(name) for name in names}
-    parts = {name: path.parts[1:] for name, path in paths.items() if path.is_absolute()}
-    unsettled = list(parts)
-    least = least or (2 if len({own[:-1] for own in parts.values()}) > 1 else 1)
-    while unsettled:
-        names.update({name: "/".join(parts[name][-least:]) for name in unsettled})
-        uses = Counter(names.values())
-        unsettled = [n for n in unsettled if uses[names[n]] > 1 and least < len(parts[n])]
-        least += 1
-    return names
-
-
 def page_label(pages: Sequence[int]) -> str:
     return f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]}-{pages[-1]}"
 
@@ -84,11 +55,6 @@ def sentence_facts(pair: SentencePair) -> str:
     )
 
 
-def source_labels(source: Source) -> list[str]:
-    found = [f"earlier version {source.earlier_version}"] if source.earlier_version else []
-    return [*found, "same author"] if source.same_author else found
-
-
 _FLAGS = {
     "lookalike-letters": "look-alike letters from another script",
     "invisible-characters": "invisible characters inside words",
@@ -99,20 +65,56 @@ _LEFT_OUT = {
     "short": "too short",
     "excluded": "from excluded sources",
     "later": "from later sources",
+    "topic": "with only a subject in common",
 }
+_ASIDE = {"stock": "stock wording", "front-matter": "front matter", "hidden": "hidden text"}
 
 
 def flag_label(kind: str) -> str:
     return _FLAGS.get(kind, kind)
 
 
-def cautions(report: Report) -> list[tuple[str, str]]:
-    """The caveats that a list of many documents has room for."""
-    return caveats(replace(report, set_aside=()))
+def reason_label(reason: str) -> str:
+    return _ASIDE.get(reason, reason)
 
 
-def caveats(report: Report, examples: bool = True) -> list[tuple[str, str]]:
-    """What was flagged, set aside, left out or noted, each with its heading. It names no source."""
+def shares(report: Report) -> list[str]:
+    """What the similarity is made of."""
+    if not report.similarity:
+        return []
+    parts = [f"{percent(report.identical)} word for word"]
+    if report.quoted:
+        parts += [
+            f"{percent(report.similarity - report.quoted)} unquoted",
+            f"{percent(report.quoted)} quoted",
+        ]
+    if report.same_author:
+        parts.append(f"{percent(report.same_author)} only in the author's own work")
+    return parts
+
+
+def folded(report: Report) -> set[int]:
+    """The places of the sources that have nothing to add."""
+    credited = {finding.source_index for finding in report.findings}
+    return {
+        number
+        for number, source in enumerate(report.sources)
+        if source.passages and not (number in credited or source.similar or source.sentences)
+    }
+
+
+def finding_labels(report: Report) -> list[str]:
+    """Such as 2.1, for the first finding of the second source."""
+    seen: Counter[int] = Counter()
+    labels = []
+    for finding in report.findings:
+        seen[finding.source_index] += 1
+        labels.append(f"{finding.source_index + 1}.{seen[finding.source_index]}")
+    return labels
+
+
+def cautions(report: Report, examples: bool = True) -> list[tuple[str, str]]:
+    """What needs a person's attention, each with its heading."""
     lines = []
     for kind, count in Counter(flag.kind for flag in report.flags).items():
         first = next(flag for flag in report.flags if flag.kind == kind)
@@ -120,18 +122,30 @@ def caveats(report: Report, examples: bool = True) -> list[tuple[str, str]]:
         shown = f' "{example}"' if examples else ""
         where = f"{counted(count, 'place')}, first{shown} at {first.start}"
         lines.append(("Flag", f"{flag_label(kind)} ({where})"))
+    return lines + [("Note", note) for note in report.notes]
+
+
+def omissions(report: Report) -> list[tuple[str, str]]:
+    """What was set aside or left out. It names no source."""
+    lines = []
     characters: Counter[str] = Counter()
     for item in report.set_aside:
         characters[item.reason] += item.end - item.start
     if characters:
-        sizes = (f"{reason} ({counted(size, 'character')})" for reason, size in characters.items())
+        sizes = (
+            f"{reason_label(reason)} ({counted(size, 'character')})"
+            for reason, size in characters.items()
+        )
         lines.append(("Set aside", ", ".join(sizes)))
-    for reason, label in _LEFT_OUT.items():
-        if left := [item for item in report.left_out if item.reason == reason]:
-            passages, words = (
-                sum(getattr(item, n) for item in left) for n in ("passages", "words")
-            )
-            lines.append(
-                ("Left out", f"{counted(passages, 'passage')} {label} ({counted(words, 'word')})")
-            )
-    return lines + [("Note", note) for note in report.notes]
+    for reason in dict.fromkeys(item.reason for item in report.left_out):
+        left = [item for item in report.left_out if item.reason == reason]
+        passages, words = (sum(getattr(item, n) for item in left) for n in ("passages", "words"))
+        why = _LEFT_OUT.get(reason) or f"in {reason_label(reason)}"
+        lines.append(
+            ("Left out", f"{counted(passages, 'passage')} {why} ({counted(words, 'word')})")
+        )
+    return lines
+
+
+def caveats(report: Report, examples: bool = True) -> list[tuple[str, str]]:
+    return cautions(report, examples) + omissions(report)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from copytrail.model.report import Passage, Span
+from copytrail.views.flow import unbroken
 
 Stretches = list[tuple[str, bool]]
 
@@ -26,7 +27,7 @@ def shared_words(passage: Passage, piece: Span, of_source: bool) -> Stretches:
     side = marked(passage, piece)[of_source]
     tiles = _tiles(passage, piece)
     tiles.sort(key=lambda tile: tile.source_start if of_source else tile.start)
-    words = (passage.text[t.start - passage.start : t.end - passage.start] for t in tiles)
+    words = (unbroken(passage.text[t.start - passage.start : t.end - passage.start]) for t in tiles)
     return [
         (next(words) if matching else text if _PUNCTUATION.fullmatch(text) else " […] ", matching)
         for text, matching in side
@@ -47,7 +48,7 @@ def _cut(
         stretches.append((text[start - offset : end - offset], True))
         reached = end
     stretches.append((text[reached - offset : span[1] - offset], False))
-    return [stretch for stretch in stretches if stretch[0]]
+    return [(unbroken(text), matching) for text, matching in stretches if text]
 
 
 def beginning(stretches: Stretches, characters: int) -> Stretches:

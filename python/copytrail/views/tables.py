@@ -7,7 +7,11 @@ from typing import Any, TextIO
 
 from copytrail.model.report import PASSAGE_COLUMNS, Failure, Report
 from copytrail.model.result import Result
+from copytrail.model.scan import Scan
 from copytrail.views.labels import caveats, printable
+from copytrail.views.names import file_name, names_in
+
+_MOST_HOLDERS = 20
 
 _SOURCE_COLUMNS = (
     "source",
@@ -26,6 +30,13 @@ REPORT_COLUMNS = (
     *PASSAGE_COLUMNS,
     "notes",
     "error",
+    "identical",
+    "finding",
+    "also_in",
+)
+AUTHOR_COLUMNS = (
+    *("author", "documents", "words", "similarity", "quoted", "identical"),
+    *("top_source", "flags", "unread", "highest", "notes"),
 )
 
 
@@ -42,11 +53,19 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         "document": report.document,
         "words": report.words,
         "similarity": report.similarity,
+        "identical": report.identical,
         "notes": "; ".join(f"{heading}: {line}" for heading, line in caveats(report)),
     }
     if not report.sources:
         yield about
-    for source in report.sources:
+    findings = {
+        (finding.source_index, finding.passage_index): {
+            "finding": number,
+            "also_in": "; ".join(finding.also_in[:_MOST_HOLDERS]),
+        }
+        for number, finding in reversed(list(enumerate(report.findings, 1)))
+    }
+    for place, source in enumerate(report.sources):
         values = (
             source.id,
             source.earlier_version,
@@ -59,10 +78,24 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         row = about | dict(zip(_SOURCE_COLUMNS, values, strict=True))
         if not source.passages and not source.sentences:
             yield row
-        for passage in source.passages:
-            yield row | passage.row()
+        for number, passage in enumerate(source.passages):
+            yield row | passage.row() | findings.get((place, number), {})
         for pair in source.sentences or ():
             yield row | pair.to_dict() | {"kind": "sentence"}
+
+
+def author_rows(scan: Scan) -> Iterator[dict[str, Any]]:
+    """For a gradebook, so with names in place of paths."""
+    names = names_in(scan)
+    for row in scan.authors:
+        yield row.to_dict() | {
+            "author": names.get(row.author, row.author),
+            "documents": len(row.documents),
+            "top_source": names[row.top_source] if row.top_source else "",
+            "flags": "; ".join(row.flags),
+            "unread": "; ".join(f"{file_name(f.document)}: {f.error}" for f in row.unread),
+            "notes": " ".join(row.notes),
+        }
 
 
 class CsvWriter:

@@ -6,11 +6,13 @@ from copytrail.model.report import Passage, Report, SentencePair, Source
 from copytrail.views import labels
 from copytrail.views.labels import counted, percent
 from copytrail.views.marking import Stretches, beginning, marked
+from copytrail.views.names import citations, near_name, short_names
 from copytrail.views.screen import Screen
 
 # What is shown without --full.
 _MOST_SOURCES = 20
 _MOST_PIECES = 30
+_MOST_HOLDERS = 3
 _MOST_CHARACTERS = 900
 
 
@@ -18,24 +20,23 @@ def print_report(screen: Screen, report: Report, full: bool = False) -> None:
     with_passages = sum(bool(source.passages) for source in report.sources)
     sizes = f"{counted(report.words, 'word')}, {counted(with_passages, 'source')}"
     screen.line(
-        f"{labels.near_name(report.document)}: {percent(report.similarity)} similar ({sizes})",
-        "bold",
+        f"{near_name(report.document)}: {percent(report.similarity)} similar ({sizes})", "bold"
     )
-    if report.quoted:
-        screen.line(f"{percent(report.quoted)} is reused inside quotation marks.")
-    if report.same_author:
-        screen.line(f"{percent(report.same_author)} is found only in the author's own work.")
-    for heading, line in labels.caveats(report):
+    if shares := labels.shares(report):
+        screen.line(f"Of all its words: {', '.join(shares)}.")
+    for heading, line in labels.cautions(report):
         screen.line(f"{heading}: {line}", "yellow")
+    for heading, line in labels.omissions(report):
+        screen.line(f"{heading}: {line}", "dim")
     if report.sources:
-        short = labels.short_names([report.document, *(source.id for source in report.sources)])
+        short = short_names([report.document, *(source.id for source in report.sources)])
         names = [
-            short[source.id] + "".join(f" ({label})" for label in labels.source_labels(source))
-            for source in report.sources
+            cited.name + "".join(f" ({part})" for part in (cited.details, *cited.tags) if part)
+            for cited in citations(report, names=short)
         ]
         screen.line()
-        _print_sources(screen, report.sources, names, full)
-        _print_passages(screen, report.sources, names, full)
+        _print_sources(screen, report, names, full)
+        _print_findings(screen, report, short, full)
         _print_sentences(screen, report.sources, names, full)
     screen.line()
 
@@ -45,7 +46,8 @@ def _print_more(screen: Screen, count: int, noun: str) -> None:
         screen.line(f"... and {counted(count, f'more {noun}')}; --full shows all.")
 
 
-def _print_sources(screen: Screen, sources: Sequence[Source], names: list[str], full: bool) -> None:
+def _print_sources(screen: Screen, report: Report, names: list[str], full: bool) -> None:
+    sources, folded = report.sources, labels.folded(report)
     judged = sources[0].similar is not None
     columns = [
         "#",
@@ -56,7 +58,8 @@ def _print_sources(screen: Screen, sources: Sequence[Source], names: list[str], 
         *sources[0].scores,
         *(["Profile"] if judged else []),
     ]
-    shown = sources if full else sources[:_MOST_SOURCES]
+    adding = [number for number in range(len(sources)) if number not in folded]
+    shown = range(len(sources)) if full else adding[:_MOST_SOURCES]
     rows = (
         [
             str(number + 1),
@@ -67,28 +70,47 @@ def _print_sources(screen: Screen, sources: Sequence[Source], names: list[str], 
             *(f"{score:.3f}" for score in source.scores.values()),
             *(["similar" if source.similar else "not similar"] if judged else []),
         ]
-        for number, source in enumerate(shown)
+        for number, source in enumerate(sources)
+        if number in shown
     )
     screen.table(columns, rows, left=[1])
-    _print_more(screen, len(sources) - len(shown), "source")
+    if len(shown) < len(sources) and len(shown) == len(adding):
+        screen.line(
+            f"{counted(len(folded), 'other source')} with nothing to add; --full shows all."
+        )
+    else:
+        _print_more(screen, len(sources) - len(shown), "source")
 
 
-def _print_passages(
-    screen: Screen, sources: Sequence[Source], names: list[str], full: bool
-) -> None:
-    shown = pieces = 0
-    for number, source in enumerate(sources):
-        for passage in source.passages:
-            if full or (source.unique and pieces < _MOST_PIECES):
-                screen.line()
-                if not shown and not screen.has_styles:
-                    screen.line("Matching words are in [[double brackets]].")
-                    screen.line()
-                print_passage(screen, passage, ("Document", f"{number + 1}. {names[number]}"), full)
-                shown, pieces = shown + 1, pieces + len(passage.pieces)
-    if hidden := sum(len(source.passages) for source in sources) - shown:
+def _print_findings(screen: Screen, report: Report, names: dict[str, str], full: bool) -> None:
+    shown: set[tuple[int, int]] = set()
+    pieces = unshown = 0
+    for label, finding in zip(labels.finding_labels(report), report.findings, strict=True):
+        place, passage = (finding.source_index, finding.passage_index), report.passage_of(finding)
+        if place in shown:  # another finding has cut its passage in two
+            continue
+        if not full and pieces >= _MOST_PIECES:
+            unshown += 1
+            continue
         screen.line()
-        _print_more(screen, hidden, "passage")
+        if not shown and not screen.has_styles:
+            screen.line("Matching words are in [[double brackets]].")
+            screen.line()
+        print_passage(
+            screen, passage, ("Document", names[finding.source]), full, f"Finding {label}: "
+        )
+        if others := [names[name] for name in finding.also_in]:
+            more = f" and {len(others) - _MOST_HOLDERS:,} more" if others[_MOST_HOLDERS:] else ""
+            screen.line(f"Also in {', '.join(others[:_MOST_HOLDERS])}{more}.")
+        shown.add(place)
+        pieces += len(passage.pieces)
+    if unshown:
+        screen.line()
+        _print_more(screen, unshown, "finding")
+    for number, source in enumerate(report.sources) if full else ():
+        for passage in (p for n, p in enumerate(source.passages) if (number, n) not in shown):
+            screen.line()
+            print_passage(screen, passage, ("Document", names[source.id]), full, "Also: ")
 
 
 def _print_sentences(
@@ -111,8 +133,10 @@ def _print_sentences(
     _print_more(screen, len(pairs) - len(shown), "pair")
 
 
-def print_passage(screen: Screen, passage: Passage, names: tuple[str, str], full: bool) -> None:
-    screen.line(labels.passage_facts(passage), "bold")
+def print_passage(
+    screen: Screen, passage: Passage, names: tuple[str, str], full: bool, heading: str = ""
+) -> None:
+    screen.line(heading + labels.passage_facts(passage), "bold")
     pieces = passage.pieces if full else passage.pieces[:_MOST_PIECES]
     rows = ([_side(side, full) for side in marked(passage, piece)] for piece in pieces)
     screen.columns(_headings(passage, names), rows)

@@ -3,7 +3,8 @@
 import textwrap
 
 from copytrail.model.scan import Pair, Scan
-from copytrail.views.labels import cautions, counted, percent, short_names
+from copytrail.views.labels import cautions, counted, percent, reason_label
+from copytrail.views.names import names_in, to_look_at
 from copytrail.views.screen import Screen
 from copytrail.views.terminal import print_passage
 
@@ -14,8 +15,7 @@ _MOST_MEMBERS = 10
 
 
 def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
-    archived = (source for cluster in scan.clusters for source in cluster.sources)
-    names = short_names([*scan.documents, *archived])
+    names = names_in(scan)
     totals = (
         f"{counted(len(scan.documents), 'document')}, {counted(len(scan.pairs), 'similar pair')}"
     )
@@ -25,7 +25,16 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
     if not scan.pairs:
         return
     shown = scan.pairs if full else scan.pairs[:_MOST_PAIRS]
-    columns = ["#", "Document A", "Document B", "Of A", "Of B", "Cluster", *shown[0].scores]
+    columns = [
+        "#",
+        "Document A",
+        "Document B",
+        "Of A",
+        "Of B",
+        "Identical",
+        "Cluster",
+        *shown[0].scores,
+    ]
     rows = ([str(number), *_cells(pair, names)] for number, pair in enumerate(shown, 1))
     screen.line()
     screen.table(columns, rows, left=[1, 2])
@@ -47,20 +56,59 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
             print_passage(screen, passage, (f"Pair {number}: {names[pair.a]}", names[pair.b]), full)
 
 
+def print_authors(screen: Screen, scan: Scan) -> None:
+    names = names_in(scan)
+    screen.line(
+        f"{counted(len(scan.authors), 'author')}, {counted(len(scan.documents), 'document')}",
+        "bold",
+    )
+    for line in _warnings(scan, {}):
+        screen.line(line, "dim")
+    columns = [
+        "Author",
+        "Files",
+        "Words",
+        "Similar",
+        "Quoted",
+        "Identical",
+        "Top source",
+        "Look at",
+    ]
+    rows = (
+        [
+            names.get(row.author, row.author),
+            str(len(row.documents)),
+            f"{row.words:,}",
+            *(
+                "-" if share is None else percent(share)
+                for share in (row.similarity, row.quoted, row.identical)
+            ),
+            names[row.top_source] if row.top_source else "",
+            "; ".join(to_look_at(row)),
+        ]
+        for row in scan.authors
+    )
+    screen.line()
+    screen.table(columns, rows, left=[0, 6, 7])
+
+
 def _warnings(scan: Scan, names: dict[str, str]) -> list[str]:
+    """With `names`, also those about single documents."""
     lines = [f"Note: {note}" for note in scan.notes]
     for report in scan.remarks:
-        lines += [f"{h}: {names[report.document]}: {line}" for h, line in cautions(report)]
+        lines += [f"{h}: {names[report.document]}: {line}" for h, line in cautions(report) if names]
     reasons = sorted({item.reason for report in scan.remarks for item in report.set_aside})
     for reason in reasons:
         count = sum(any(item.reason == reason for item in r.set_aside) for r in scan.remarks)
-        lines.append(f"Set aside: {reason} in {counted(count, 'document')}")
+        lines.append(f"Set aside: {reason_label(reason)} in {counted(count, 'document')}")
     for template in scan.likely_templates[:3]:
         start = textwrap.shorten(template.text, 120, placeholder="...")
-        lines.append(
-            f'Likely a template, in {template.documents} documents: "{start}" '
-            "It still counts; --template FILE sets it aside."
+        fate = (
+            "It is set aside; --keep-stock counts it."
+            if template.set_aside
+            else "It still counts; --template FILE sets it aside."
         )
+        lines.append(f'Likely a template, in {template.documents} documents: "{start}" {fate}')
     return lines
 
 
@@ -74,6 +122,7 @@ def _cells(pair: Pair, names: dict[str, str]) -> list[str]:
         names[pair.b] + "".join(f" ({label})" for label in labels),
         percent(pair.a_share),
         percent(pair.b_share),
+        percent(pair.identical),
         str(pair.cluster),
         *(f"{score:.3f}" for score in pair.scores.values()),
     ]

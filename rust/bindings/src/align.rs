@@ -150,6 +150,27 @@ pub fn template_spans(
     })
 }
 
+/// As `Suspect.spans_of`, without preparing the text for alignment.
+#[pyfunction]
+pub fn word_spans(
+    py: Python<'_>,
+    text: String,
+    words: Vec<(usize, usize)>,
+) -> PyResult<Vec<(usize, usize)>> {
+    on_text(py, text.len(), || {
+        let text = Analysed::new(text);
+        // An excerpt in a script without spaces can be cut into fewer words than it was.
+        let within = |(first, end): (usize, usize)| {
+            (first.min(text.words.len() - 1), end.min(text.words.len()))
+        };
+        let words = words.into_iter().map(within);
+        Ok(words
+            .into_iter()
+            .map(|(first, end)| ends(text.chars(text.punctuated_bytes(first..end))))
+            .collect())
+    })
+}
+
 #[pyfunction]
 pub fn has_words(text: &str) -> bool {
     text::has_words(text)

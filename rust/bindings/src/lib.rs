@@ -14,7 +14,7 @@ mod _native {
     #[pymodule_export]
     use crate::align::{
         Alignment, Common, DisguisedWord, Makeup, Piece, Suspect, align_candidates, align_texts,
-        common_runs, has_words, template_spans,
+        common_runs, has_words, template_spans, word_spans,
     };
     #[pymodule_export]
     use crate::archive::{Lost, Salvage, Snapshot, Store, Stored, shard_folders};

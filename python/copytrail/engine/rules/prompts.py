@@ -14,7 +14,7 @@ _MOST_OF_USUAL = 2 / 3
 _FILLED_IN = 12
 # So much may stand before a cover page or a prompt, or after a closing one.
 _MARGIN = 40
-_LONGEST_PROMPT = 400
+_LONGEST_PROMPT, _SHORTEST_ANSWER = 400, 90
 _SHORTEST_QUESTION, _LONGEST_QUESTION = 7, 60
 
 
@@ -39,7 +39,7 @@ def prompt_ranges(
     `usual_words` is the length of the set's middling document, much of which is an answer.
     `ends` are those at which most of the set has common text.
     """
-    if _length(runs) > _MOST_OF_USUAL * usual_words:
+    if _length(runs) > min(_MOST_OF_USUAL * usual_words, usual_words - _SHORTEST_ANSWER):
         return []
     stretches: list[list[Common]] = []
     for run in runs:

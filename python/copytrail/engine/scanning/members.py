@@ -2,26 +2,73 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from copytrail.engine.indexing import GivenIds
+from copytrail.engine.scanning.students import Roster
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError
 from copytrail.model.document import Document, Inputs
-from copytrail.model.meta import authors
+from copytrail.model.meta import author_names, authors
 from copytrail.model.report import Failure
 from copytrail.reading import parse_all, unpack_all
-from copytrail.system.notices import notify_unread
+from copytrail.system.notices import notify_unread, overheard
+
+
+@dataclass
+class Members:
+    documents: list[Document]
+    """By id."""
+    failed: list[Failure]
+    left_out: list[Failure]
+    authors_of_unread: dict[str, list[str]]
+    students: Collection[str]
+    """Those who have only a receipt in a course export."""
+    receipts: int
 
 
 def read_members(
     inputs: Inputs, settings: Settings, author_from: str | None, progress: Callable[[str], None]
-) -> tuple[list[Document], list[Failure]]:
-    """The readable documents by id, and the others."""
+) -> Members:
     if author_from not in (None, "folder"):
         raise InputError(f"authors can be taken from 'folder', not {author_from!r}")
+    with overheard() as notices:
+        read, failed = _read(inputs, settings, progress)
+    left_out = [
+        Failure(n.document, n.message)
+        for n in notices
+        if n.document and n.code in ("left-out", "passed-over")
+    ]
+    # Unread files go the same way as documents, to get their authors.
+    unread = [Document("", failure.document) for failure in (*failed, *left_out)]
+    every = list(
+        map(
+            settings.with_metadata, (*sorted(_with_distinct_ids(read), key=lambda d: d.id), *unread)
+        )
+    )
+    settings.metadata.warn_unused()
+    roster = Roster(every[: len(read)], (document.id for document in unread))
+    every = list(filter(None, map(roster.work_in, every)))
+    if author_from:
+        every = _with_folder_authors(every)
+    members = [document for document in every if document.text]
+    if not roster.students:
+        _require_two_authors(members, author_from)
+    return Members(
+        members,
+        failed,
+        left_out,
+        {document.id: author_names(document.meta) for document in every if not document.text},
+        set(roster.students) - {roster.student(document.id) or "" for document in every},
+        len(read) - len(members),
+    )
+
+
+def _read(
+    inputs: Inputs, settings: Settings, progress: Callable[[str], None]
+) -> tuple[list[Document], list[Failure]]:
     read, failed, given, unnamed = [], [], GivenIds(), Counter[str]()
     for item in parse_all(unpack_all(inputs), settings.ocr):
         if isinstance(item, Failure):
@@ -34,11 +81,10 @@ def read_members(
         if not given.is_repeat(item):
             read.append(item)
         progress(item.id)
-    members = sorted(_with_distinct_ids(read), key=lambda member: member.id)
-    members = list(map(settings.with_metadata, members))
-    settings.metadata.warn_unused()
-    if author_from:
-        members = _with_folder_authors(members)
+    return read, failed
+
+
+def _require_two_authors(members: list[Document], author_from: str | None) -> None:
     names = [authors(member.meta) for member in members]
     # With folders, a stray file beside the one that holds everyone must not hide the mistake.
     deciding = list(filter(None, names)) if author_from else names
@@ -47,7 +93,6 @@ def read_members(
             f"every document has the author {min(shared)!r}, or none; "
             "put each author's work in a folder of its own, or leave the authors out"
         )
-    return members, failed
 
 
 def _with_distinct_ids(members: list[Document]) -> Iterator[Document]:
@@ -65,10 +110,12 @@ def _with_distinct_ids(members: list[Document]) -> Iterator[Document]:
 def _with_folder_authors(members: list[Document]) -> list[Document]:
     """The author is the first folder below the one that holds the whole set."""
     folders = {m.id: PurePath(m.id).parent for m in members if PurePath(m.id).is_absolute()}
-    if not folders:
+    readable = [folders[m.id] for m in members if m.text and m.id in folders]
+    if not readable:
         raise InputError("authors cannot be taken from folders: no document is a file")
-    top = PurePath(os.path.commonpath(list(folders.values())))
-    is_flat = set(folders.values()) == {top}
+    top = PurePath(os.path.commonpath(readable))
+    folders = {name: folder for name, folder in folders.items() if folder.is_relative_to(top)}
+    is_flat = set(readable) == {top}
 
     def with_author(member: Document) -> Document:
         below = folders[member.id].relative_to(top).parts if member.id in folders else ()

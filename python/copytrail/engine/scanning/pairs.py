@@ -1,9 +1,10 @@
 """From aligned texts to ranked pairs of documents, and their clusters."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import Any
 
 from copytrail.engine.identity import Relation, relation
 from copytrail.engine.scanning.comparison import SetComparison, text_key
@@ -16,6 +17,8 @@ from copytrail.model.scan import Cluster, Pair
 from copytrail.model.word_sets import word_set
 
 _UNALIGNED = Source("", 0.0, 0.0, {}, ())
+# Of identical sources, a report on one document lists this many.
+_MOST_COPIES = 20
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -57,12 +60,42 @@ class Pairing:
             node = _Node(text_key(member), member.id)
             self._by_key[node.key].append(node)
             self._authors[node] = authors(member.meta)
+        self._meta: dict[_Node, Mapping[str, Any]] = {
+            node: self._members[node.id].meta for node in self._authors
+        }
         self.same_author = self.left_out = 0
+        self._links = [link for link in (*self._within(), *self._archived()) if self._counts(link)]
+
+    def sources(self) -> dict[str, list[Source]]:
+        """For each member, under their own ids."""
+        found: defaultdict[str, list[tuple[_Node, Source]]] = defaultdict(list)
+        for link in self._links:
+            found[link.a.id].append((link.b, link.forward))
+            if not link.b.archived:
+                found[link.b.id].append((link.a, link.backward))
+        return {name: list(self._named(own)) for name, own in found.items()}
+
+    def ids(self) -> dict[str, str]:
+        """For each text, the first of its documents."""
+        return {node.key: node.id for node in sorted(self._meta, reverse=True)}
+
+    def _named(self, found: list[tuple[_Node, Source]]) -> Iterator[Source]:
+        copies: Counter[str] = Counter()
+        for node, source in sorted(found, key=lambda pair: (pair[0].id, pair[0].earlier_version)):
+            copies[node.key] += 1
+            if source is not _UNALIGNED and copies[node.key] <= _MOST_COPIES:
+                version = node.earlier_version or None
+                yield replace(
+                    source,
+                    id=node.id,
+                    meta=self._meta[node],
+                    earlier_version=version,
+                    is_in_set=not node.archived,
+                )
 
     def ranked(self, min_similarity: float) -> tuple[tuple[Pair, ...], tuple[Cluster, ...]]:
-        links = [link for link in (*self._within(), *self._archived()) if self._counts(link)]
         links = sorted(
-            (link for link in links if link.similarity >= min_similarity), key=_Link.rank
+            (link for link in self._links if link.similarity >= min_similarity), key=_Link.rank
         )
         nodes = list(dict.fromkeys(node for link in links for node in (link.a, link.b)))
         places = {node: place for place, node in enumerate(nodes)}
@@ -102,7 +135,7 @@ class Pairing:
                     continue
                 is_earlier = header.earlier or Relation.EARLIER_VERSION in how
                 node = _Node(text_key(header), header.id, True, header.version if is_earlier else 0)
-                self._authors[node] = authors(header.meta)
+                self._authors[node], self._meta[node] = authors(header.meta), header.meta
                 if self._settings.exclusion.reason(header.id, header.meta):
                     left_out.add(node)
                 else:

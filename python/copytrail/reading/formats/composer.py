@@ -69,10 +69,12 @@ class Composer:
         ocr: Ocr,
         is_alive: Callable[[], None],
         parse: Callable[[bytes, str, "Composer"], None],
+        read_picture: Callable[[bytes, "Composer"], set[NoticeCode]],
     ) -> None:
         self.ocr = ocr
         self._is_alive = is_alive
         self._parse = parse
+        self._read_picture = read_picture
         self._recogniser: Recogniser | None = None
         self._parts: list[str] = []
         self._length = self._paragraph_start = self._depth = 0
@@ -205,11 +207,9 @@ class Composer:
 
     def picture(self, data: bytes) -> None:
         """Reads it if it seems to hold text, and only once, however often it is shown."""
-        from copytrail.reading.formats import pictures
-
         if data and hash(data) not in self._pictures_seen:
             self._pictures_seen.add(hash(data))
-            self._pictures.update(pictures.read_embedded(data, self))
+            self._pictures.update(self._read_picture(data, self))
 
     def result(self) -> Extracted:
         """Hidden text goes last, where it can't interrupt the passages that a reader sees."""

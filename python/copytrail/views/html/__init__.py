@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import html
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -14,37 +14,70 @@ from markupsafe import Markup
 from copytrail.errors import InputError
 from copytrail.model import VERSION
 from copytrail.model.report import Failure, Report
-from copytrail.model.scan import Scan
+from copytrail.model.scan import AuthorRow, Scan
 from copytrail.views import labels
-from copytrail.views.html.excerpts import Budget
+from copytrail.views.excerpts import Budget
 from copytrail.views.html.report import document_view
 from copytrail.views.html.scan import scan_view
+from copytrail.views.names import file_name, short_names
 
 # The characters of excerpts on one page, which keep it to a few MB.
 _EXCERPT_CHARACTERS = 1_500_000
+_STYLES = {"report": ("page.css",), "scan": ("page.css", "scan.css")}
+_SCRIPTS = {
+    "report": ("score.js", "document.js", "report.js"),
+    "scan": ("score.js", "document.js", "scan.js"),
+}
+_NO_TEXT = "a page needs the report's text, which only to_dict(full=True) holds"
 
 
 def report_page(
     reports: Sequence[Report], unread: Sequence[Failure] = (), *, anonymise: bool = False
 ) -> str:
-    """A page about one document holds no absolute path or metadata, and only excerpts."""
+    """A page about one document holds no absolute path, and only excerpts of its sources."""
+    names = short_names([r.document for r in reports] + [f.document for f in unread], least=1)
+    if len(reports) == 1:
+        names[reports[0].document] = file_name(reports[0].document)
+    causes = [("A file", "not read") if anonymise else (names[f.document], f.error) for f in unread]
+    return _reports_page(reports, names, causes, anonymise, "")
+
+
+def author_pages(scan: Scan) -> Iterator[tuple[AuthorRow, str]]:
+    reports = {report.document: report for report in scan.reports}
+    if scan.documents and not reports:
+        raise InputError(_NO_TEXT)
+    for row in scan.authors:
+        names = {name: file_name(name) for name in row.documents}
+        causes = [(file_name(failure.document), failure.error) for failure in row.unread]
+        own = [reports[name] for name in row.documents]
+        yield (
+            row,
+            _reports_page(
+                own,
+                names,
+                causes,
+                True,
+                file_name(row.author) if row.author in names or not own else row.author,
+            ),
+        )
+
+
+def _reports_page(
+    reports: Sequence[Report],
+    names: dict[str, str],
+    unread: list[tuple[str, str]],
+    anonymise: bool,
+    author: str,
+) -> str:
     if not all(report.text for report in reports):
-        raise InputError("a page needs the report's text, which only to_dict(full=True) holds")
-    names = labels.short_names(
-        [r.document for r in reports] + [f.document for f in unread], least=1
-    )
+        raise InputError(_NO_TEXT)
     share = _EXCERPT_CHARACTERS // max(len(reports), 1)
-    return _render(
-        "report",
-        documents=[
-            document_view(report, f"d{number}", names[report.document], anonymise, Budget(share))
-            for number, report in enumerate(reports)
-        ],
-        unread=[
-            ("A file", "not read") if anonymise else (names[f.document], f.error) for f in unread
-        ],
-        settings=reports[0].settings if reports else (),
-    )
+    documents = [
+        document_view(report, f"d{number}", names[report.document], anonymise, Budget(share))
+        for number, report in enumerate(reports)
+    ]
+    settings = reports[0].settings if reports else ()
+    return _render("report", documents=documents, unread=unread, settings=settings, author=author)
 
 
 def scan_page(scan: Scan, *, anonymise: bool = False) -> str:
@@ -74,18 +107,17 @@ def _environment() -> Environment:
     return environment
 
 
-def _render(page: str, **view: Any) -> str:
+@cache
+def _assets(page: str) -> dict[str, str]:
     folder = files(__name__) / "templates"
-    style, script = ((folder / name).read_text("utf-8") for name in ("page.css", f"{page}.js"))
-    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return (
-        _environment()
-        .get_template(f"{page}.html")
-        .render(
-            style=Markup(style),
-            script=Markup(script),
-            script_hash=script_hash,
-            version=VERSION,
-            **view,
-        )
+    style, script = (
+        "".join((folder / name).read_text("utf-8") for name in names)
+        for names in (_STYLES[page], _SCRIPTS[page])
     )
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return {"style": Markup(style), "script": Markup(script), "script_hash": script_hash}
+
+
+def _render(page: str, **view: Any) -> str:
+    template = _environment().get_template(f"{page}.html")
+    return template.render(version=VERSION, **_assets(page), **view)

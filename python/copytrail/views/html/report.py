@@ -1,106 +1,128 @@
 """What the page about one document shows, and what its script recomputes the score from."""
 
-from bisect import bisect_left
-from dataclasses import dataclass, field
-from itertools import pairwise
+import textwrap
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
-from copytrail.model.report import LEAD_IN, Flag, Report, SetAside, Span
+from copytrail.model.report import LEAD_IN, Report
 from copytrail.model.word_sets import word_ranges, word_set
-from copytrail.views.html.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
-from copytrail.views.labels import caveats, flag_label, short_names, source_labels
+from copytrail.views import labels
+from copytrail.views.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
+from copytrail.views.flow import unbroken
+from copytrail.views.names import citations, particulars, title_of
+from copytrail.views.segments import Segments
 
-
-@dataclass
-class Segment:
-    """A stretch within which nothing begins or ends. Cutting here spares the script all offsets."""
-
-    text: str
-    source: int = 0
-    set_aside: str = ""
-    flags: list[str] = field(default_factory=list)
-
-
-class _Segments:
-    def __init__(self, report: Report) -> None:
-        pieces = (piece for s in report.sources for p in s.passages for piece in p.pieces)
-        marked: list[Span | SetAside | Flag] = [*pieces, *report.set_aside, *report.flags]
-        spans = [(item.start, item.end) for item in marked]
-        self._cuts = sorted({0, len(report.text), *(end for span in spans for end in span)})
-        self.all = [Segment(report.text[start:end]) for start, end in pairwise(self._cuts)]
-
-    def between(self, start: int, end: int) -> tuple[int, int]:
-        return bisect_left(self._cuts, start), bisect_left(self._cuts, end)
-
-    def within(self, start: int, end: int) -> list[Segment]:
-        return self.all[slice(*self.between(start, end))]
+_MOST_PLACES = 40
 
 
 def document_view(
-    report: Report, key: str, name: str, anonymise: bool, budget: Budget
+    report: Report,
+    key: str,
+    name: str,
+    anonymise: bool,
+    budget: Budget,
+    names: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
-    segments = _Segments(report)
+    segments, cited = Segments(report), citations(report, anonymise, names)
     mask: Mask = "source" if anonymise else "none"
-    for item in report.set_aside:
-        for segment in segments.within(item.start, item.end):
-            segment.set_aside = item.reason
-    for flag in report.flags:
-        for segment in segments.within(flag.start, flag.end):
-            segment.flags.append(flag_label(flag.kind))
-
-    names = short_names([report.document, *(source.id for source in report.sources)], least=1)
-    sources, excerpts, sentences, omitted = [], [], [], 0
-    for number, source in enumerate(report.sources, 1):
-        shown = f"Source {number}" if anonymise else names[source.id]
-        sources.append((number, shown, source_labels(source), source))
-        for passage in source.passages:
-            excerpts.append((number, shown, excerpt := passage_excerpt(passage, budget, mask)))
-            if excerpt is None:
-                omitted += 1
-            for piece in passage.pieces:
-                for segment in segments.within(piece.start, piece.end):
-                    segment.source = segment.source or number
-        for pair in source.sentences or ():
-            if excerpt := sentence_excerpt(pair, budget, mask):
-                sentences.append((number, shown, excerpt))
-            if excerpt is None:
-                omitted += 1
+    places = [
+        (s, p) for s, source in enumerate(report.sources) for p in range(len(source.passages))
+    ]
+    credited = [(finding.source_index, finding.passage_index) for finding in report.findings]
+    # The findings get the page's room first.
+    excerpts = {
+        (s, p): passage_excerpt(report.sources[s].passages[p], budget, mask)
+        for s, p in dict.fromkeys([*credited, *places])
+    }
+    sentences = [
+        (cited[s].name, sentence_excerpt(pair, budget, mask))
+        for s, source in enumerate(report.sources)
+        for pair in source.sentences or ()
+    ]
+    counts, folded = Counter(s for s, _ in credited), labels.folded(report)
+    rows = [(s + 1, cited[s], source, counts[s]) for s, source in enumerate(report.sources)]
     return {
         "key": key,
-        "name": name,
+        "name": title_of(report.meta) or name,
         "report": report,
-        "caveats": caveats(report),
-        "sources": sources,
+        "particulars": particulars(report, anonymise),
+        "cautions": labels.cautions(report),
+        "omissions": labels.omissions(report),
+        "left_out": _left_out(report),
+        "sources": [row for row in rows if row[0] - 1 not in folded],
+        "folded": [row for row in rows if row[0] - 1 in folded],
         "segments": segments.all,
-        "excerpts": excerpts,
-        "sentences": sentences,
-        "omitted": omitted,
-        "data": _script_data(report, segments),
+        "strip": [
+            (
+                finding.source_index + 1,
+                finding.start / len(report.text),
+                (finding.end - finding.start) / len(report.text),
+            )
+            for finding in report.findings
+        ],
+        "excerpts": [(s + 1, cited[s], excerpts[s, p], (s, p) in credited) for s, p in places],
+        "sentences": [pair for pair in sentences if pair[1]],
+        "omitted": [*excerpts.values(), *(excerpt for _, excerpt in sentences)].count(None),
+        "data": _script_data(report, segments, {place: n for n, place in enumerate(places)}),
     }
 
 
-def _script_data(report: Report, segments: _Segments) -> dict[str, Any]:
+def _left_out(report: Report) -> list[tuple[str, str, int]]:
+    """Each place once, with its reason and the number of sources that hold it."""
+    merged: list[tuple[int, int, str, int]] = []
+    for start, end, reason in sorted(
+        (*p, item.reason) for item in report.left_out for p in item.places
+    ):
+        if merged and start < merged[-1][1] and merged[-1][2] == reason:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1]), reason, merged[-1][3] + 1
+        else:
+            merged.append((start, end, reason, 1))
+    return [
+        (
+            textwrap.shorten(unbroken(report.text[start:end][:400]), 140, placeholder="…"),
+            labels.reason_label(reason),
+            count,
+        )
+        for start, end, reason, count in merged[:_MOST_PLACES]
+    ]
+
+
+def _script_data(
+    report: Report, segments: Segments, numbers: dict[tuple[int, int], int]
+) -> dict[str, Any]:
     """Numbers only. Words are given as ranges of their positions."""
     aside = word_set(report.positions_aside)
     by_id = sorted(report.sources, key=lambda source: (source.id, source.earlier_version or 0))
     tie_order = {id(source): place for place, source in enumerate(by_id)}
-    passages = []
-    for number, source in enumerate(report.sources):
-        for passage in source.passages:
-            spans = [(piece.start, piece.end) for piece in passage.pieces]
-            passages.append(
-                {
-                    "source": number,
-                    "length": passage.words,
-                    "words": word_ranges(word_set(passage.positions) & ~aside),
-                    "segments": [segments.between(*span) for span in spans],
-                }
-            )
+    passages = [
+        {
+            "source": number,
+            "length": passage.words,
+            "words": word_ranges(word_set(passage.positions) & ~aside),
+            "identical": word_ranges(word_set(passage.positions_identical)),
+            "segments": [segments.between(piece.start, piece.end) for piece in passage.pieces],
+        }
+        for number, source in enumerate(report.sources)
+        for passage in source.passages
+    ]
+    findings = [
+        {
+            "label": label,
+            "passage": numbers[finding.source_index, finding.passage_index],
+            "words": finding.positions,
+            "segments": segments.between(finding.start, finding.end),
+        }
+        for label, finding in zip(labels.finding_labels(report), report.findings, strict=True)
+    ]
     return {
         "positions": report.words + aside.bit_count(),
         "leadIn": LEAD_IN,
         "counted": report.words,
         "quotes": report.positions_quoted,
-        "sources": [{"last": s.same_author, "tie": tie_order[id(s)]} for s in report.sources],
+        "sources": [
+            {"last": s.same_author or s.is_in_set, "tie": tie_order[id(s)]} for s in report.sources
+        ],
         "passages": passages,
+        "findings": findings,
     }

@@ -1,27 +1,28 @@
 """What the page about a set shows."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 from copytrail.model.scan import Cluster, Pair, Scan
-from copytrail.views.html.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
-from copytrail.views.labels import caveats, short_names
+from copytrail.views.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
+from copytrail.views.html.classes import class_view
+from copytrail.views.labels import reason_label
+from copytrail.views.names import names_in
 
 _MOST_PAIRS = 1000
 _MOST_CLUSTERS = 100
 _MOST_NODES = 24
-_MOST_REMARKS = 300
 _MOST_TEMPLATES = 10
 
 
 def scan_view(scan: Scan, anonymise: bool, budget: Budget) -> dict[str, Any]:
-    archived = sorted({source for cluster in scan.clusters for source in cluster.sources})
-    unread = [failure.document for failure in scan.failed]
-    names = short_names([*scan.documents, *unread, *archived])
+    names = names_in(scan)
     if anonymise:
+        own = dict.fromkeys([*scan.documents, *(f.document for f in scan.failed)])
+        archived = sorted(names.keys() - own.keys())
         names = {name: f"Source {number}" for number, name in enumerate(archived, 1)}
-        names |= {name: f"Document {n}" for n, name in enumerate([*scan.documents, *unread], 1)}
+        names |= {name: f"Document {number}" for number, name in enumerate(own, 1)}
     by_cluster = defaultdict(list)
     for pair in scan.pairs:
         by_cluster[pair.cluster].append(pair)
@@ -30,11 +31,10 @@ def scan_view(scan: Scan, anonymise: bool, budget: Budget) -> dict[str, Any]:
     chosen = sorted(scan.pairs, key=lambda pair: turn[id(pair)])[:_MOST_PAIRS]
     views = {id(pair): _pair_view(pair, names, budget, anonymise) for pair in chosen}
     pairs = [views[id(pair)] for pair in scan.pairs if id(pair) in views]
-    remarks = [
-        (names[report.document], heading, line)
-        for report in scan.remarks
-        for heading, line in caveats(report, examples=not anonymise)
-    ]
+    in_rows = {failure.document for row in scan.authors for failure in row.unread}
+    aside = Counter(
+        reason for r in scan.remarks for reason in {item.reason for item in r.set_aside}
+    )
     return {
         "scan": scan,
         "pairs": pairs,
@@ -42,9 +42,13 @@ def scan_view(scan: Scan, anonymise: bool, budget: Budget) -> dict[str, Any]:
         "clusters": [
             _drawing(c, by_cluster[c.number], names) for c in scan.clusters[:_MOST_CLUSTERS]
         ],
-        "remarks": sorted(remarks, key=lambda remark: remark[1])[:_MOST_REMARKS],
-        "all_remarks": len(remarks),
-        "unread": [(names[f.document], "not read" if anonymise else f.error) for f in scan.failed],
+        "set_aside": [(reason_label(reason), count) for reason, count in sorted(aside.items())],
+        "unread": [
+            (names[f.document], "not read" if anonymise else f.error)
+            for f in scan.failed
+            if f.document not in in_rows
+        ],
+        **class_view(scan, names, anonymise),
         "templates": () if anonymise else scan.likely_templates[:_MOST_TEMPLATES],
     }
 

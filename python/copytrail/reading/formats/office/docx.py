@@ -9,13 +9,13 @@ from xml.etree.ElementTree import Element
 from copytrail.model.details import BlockKind
 from copytrail.reading.formats import UnreadableError
 from copytrail.reading.formats.composer import WHITE, Composer, Look, colour_of
+from copytrail.reading.formats.extensions import extension
 from copytrail.reading.formats.office import objects
 from copytrail.reading.formats.office.conventions import LONGEST_RUNNING_HEADER, Fields, symbol
 from copytrail.reading.formats.office.docx_styles import Styles
 from copytrail.reading.formats.office.drawing import Theme
 from copytrail.reading.formats.office.parts import Package, Part
 from copytrail.reading.formats.office.xml import FOREIGN, parse_xml, value
-from copytrail.reading.kinds import extension
 
 # Deleted and moved-away text, phonetic guides, and what is no content.
 _SKIPPED = {"w_del", "w_moveFrom", "w_rt", "w_pPr", "w_rPr", "w_sdtPr", "w_sectPr"}

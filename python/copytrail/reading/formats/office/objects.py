@@ -7,7 +7,7 @@ import olefile
 
 from copytrail.reading.formats import COMPOUND_FILE
 from copytrail.reading.formats.composer import Composer
-from copytrail.reading.kinds import READABLE, UNREADABLE_WORK, extension
+from copytrail.reading.formats.extensions import READABLE, UNREADABLE_WORK, extension
 
 _WHAT = "an embedded document"
 

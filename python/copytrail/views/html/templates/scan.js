@@ -1,33 +1,58 @@
-"use strict";
-
-const headings = [...document.querySelectorAll("#pairs th")];
-headings.forEach((heading, column) => {
-  heading.querySelector("button").addEventListener("click", () => {
-    const isFigure = heading.classList.contains("figure"), before = heading.getAttribute("aria-sort");
-    const ascending = before ? before === "descending" : !isFigure;
-    const value = (row) => row.cells[column].dataset.value ?? row.cells[column].textContent;
-    const compare = (x, y) => (isFigure ? x - y : x.localeCompare(y, undefined, { numeric: true }));
-    const body = document.querySelector("#pairs tbody");
-    body.append(...[...body.rows].sort((x, y) => (ascending ? 1 : -1) * compare(value(x), value(y))));
-    headings.forEach((other) => other.removeAttribute("aria-sort"));
-    heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-  });
-});
-
-// Handled here, since a link to a fragment would leave the page inside a notebook's frame.
-for (const link of document.querySelectorAll("#pairs a")) {
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    const pair = document.querySelector(link.getAttribute("href"));
-    pair.open = true;
-    pair.querySelector("summary").focus();
-    pair.scrollIntoView();
+for (const table of document.querySelectorAll("table.sortable")) {
+  const headings = [...table.querySelectorAll("thead th")];
+  headings.forEach((heading, column) => {
+    heading.querySelector("button").addEventListener("click", () => {
+      const isFigure = heading.classList.contains("figure"), before = heading.getAttribute("aria-sort");
+      const ascending = before ? before === "descending" : !isFigure;
+      const value = (row) => row.cells[column].dataset.value ?? row.cells[column].textContent;
+      const compare = (x, y) => (isFigure ? x - y : x.localeCompare(y, undefined, { numeric: true }));
+      const body = table.tBodies[0];
+      body.append(...[...body.rows].sort((x, y) => (ascending ? 1 : -1) * compare(value(x), value(y))));
+      headings.forEach((other) => other.removeAttribute("aria-sort"));
+      heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
+    });
   });
 }
 
-let closed = [];
-addEventListener("beforeprint", () => {
-  closed = [...document.querySelectorAll("details:not([open])")];
-  closed.forEach((pair) => (pair.open = true));
+const search = document.querySelector("#search"), overview = document.querySelector("#overview");
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replace(/đ/gi, "d").toLowerCase();
+function filter() {
+  const wanted = plain(search.value).split(/\s+/), rows = [...document.querySelector("#authors").tBodies[0].rows];
+  for (const row of rows) row.hidden = !wanted.every((part) => plain(row.cells[0].textContent).includes(part));
+  document.querySelector("#found").textContent = search.value ? `${rows.filter((row) => !row.hidden).length} of ${rows.length}` : "";
+}
+search.addEventListener("input", filter);
+filter();
+
+function open(author) {
+  for (const section of document.querySelectorAll(".author")) section.hidden = section !== author;
+  overview.hidden = Boolean(author);
+  author?.querySelectorAll("article").forEach(setUp);
+}
+open(null);
+
+// Links are followed here, since one to a fragment would leave the page inside a notebook's frame.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#"]') ?? event.target.closest("#authors tbody tr")?.querySelector("a");
+  if (!link) return;
+  event.preventDefault();
+  const target = document.querySelector(link.getAttribute("href"));
+  open(target.closest(".author"));
+  if (target.matches("details")) target.open = true;
+  target.querySelector("summary, a")?.focus();
+  target.scrollIntoView({ block: target.matches("tr") ? "center" : "start" });
 });
-addEventListener("afterprint", () => closed.forEach((pair) => (pair.open = false)));
+
+// An author's row follows what was dismissed in their text.
+document.addEventListener("scored", (event) => {
+  const author = event.target.closest(".author"), row = document.querySelector(`#row-${author.id}`);
+  const figures = [...author.querySelectorAll("article")].map((own) => own.figures ?? { words: Number(own.dataset.words) });
+  const total = (name) => figures.reduce((sum, own) => sum + (own[name] ?? 0), 0) / (name === "words" ? 1 : total("words") || 1);
+  const shares = [total("reused") - total("quoted"), total("quoted"), total("identical")];
+  shares.forEach((share, at) => {
+    row.cells[1 + at].dataset.value = share;
+    row.cells[1 + at].lastChild.textContent = percent(Math.max(share, 0));
+  });
+  row.querySelector("meter").value = shares[0];
+  row.querySelector(".tag").hidden = !figures.some((own) => own.isAdjusted);
+});

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from copytrail.model.report import Passage, SentencePair, Span
+from copytrail.views.flow import unbroken
 from copytrail.views.labels import page_label, passage_facts, sentence_facts
 from copytrail.views.marking import Stretches, beginning, marked, shared_words
+from copytrail.views.sentence_rows import by_sentence
 
 # The markup around an excerpt, and around each marked stretch in it.
 _OVERHEAD, _PER_TILE = 500, 30
@@ -47,6 +49,7 @@ def passage_excerpt(passage: Passage, budget: Budget, mask: Mask) -> Excerpt | N
     )
     if shortened and not budget.take(10 * _OVERHEAD):
         return None
+    passage = passage if shortened else by_sentence(passage)
     rows = [
         (*_sides(passage, piece, mask), _same_paragraph(*context) if mask == "none" else ("", ""))
         for piece, context in zip(
@@ -80,4 +83,4 @@ def sentence_excerpt(pair: SentencePair, budget: Budget, mask: Mask) -> Excerpt 
 
 def _same_paragraph(before: str, after: str) -> tuple[str, str]:
     """The line above an essay's first sentence is usually its writer's name."""
-    return _PARAGRAPH_END.split(before)[-1], _PARAGRAPH_END.split(after)[0]
+    return unbroken(_PARAGRAPH_END.split(before)[-1]), unbroken(_PARAGRAPH_END.split(after)[0])

@@ -103,7 +103,9 @@ def _prompt(query: Query, claims: Sequence[Claim], others: int) -> int:
     ends = [_ends(claim, len(query.document.text) / words) for claim in claims if claim.shared]
     lengths = sorted(claim.match.header.characters for claim in claims)
     usual = lengths[len(lengths) // 2] / len(query.document.text)
-    return word_set(prompt_ranges(runs, words, usual * words, usual_ends(ends, searched - 1)))
+    prompt = word_set(prompt_ranges(runs, words, usual * words, usual_ends(ends, searched - 1)))
+    # With nothing else in it, the document may as well be a copy of what they all quote.
+    return prompt if prompt.bit_count() < 0.9 * words else 0
 
 
 def _ends(claim: Claim, characters_a_word: float) -> Ends:
