@@ -27,6 +27,9 @@ PARTS = {
     "speed": "speed.lookups speed.indexing speed.two_cores",
     "copies": "speed.mass_copies",
     "release": "release.lookups",
+    "workloads": "workloads.one_subject workloads.crowds workloads.long_texts "
+    "workloads.single_adds",
+    "large": "large.ten_gigabytes",
     "kernels": "kernels.rouge_matrix kernels.long_lcs kernels.cosine kernels.tiling kernels.growth",
     "reference": "papers.reference_figures",
     "framework": "papers.framework",

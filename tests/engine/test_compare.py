@@ -8,7 +8,7 @@ import copytrail
 import pytest
 from copytrail import Document, InputError, ReadError
 from copytrail.engine.credit import greedy
-from copytrail.model.word_sets import word_set
+from copytrail.model.word_sets import WordSet
 from texts import P, Q, Z, around, prose
 
 
@@ -135,7 +135,7 @@ def test_greedy_credit_agrees_with_plain_sets():
             best = max(left, key=lambda n, left=left: (len(left[n]), -n))
             expected.append((best, len(left[best])))
             left = {n: words - left[best] for n, words in left.items() if n != best}
-        assert greedy([word_set(two) for two in ranges], [False] * len(ranges)) == expected
+        assert greedy([WordSet(two) for two in ranges], [False] * len(ranges)) == expected
 
 
 def test_reports_are_frozen_picklable_and_plain():

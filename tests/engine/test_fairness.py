@@ -197,7 +197,7 @@ def test_the_terminal_shows_what_was_set_aside(cli, write):
     write("source.txt", P)
     write("prompt.txt", Q)
     shown = cli("compare", "essay.txt", "source.txt", "--template", "prompt.txt").stdout
-    for expected in ("quotation marks", "Flag: look-alike", "template (", "references ("):
+    for expected in ("100% quoted", "Flag: look-alike", "template (", "references ("):
         assert expected in shown
 
 

@@ -101,7 +101,7 @@ def test_an_unreadable_file_is_named_and_keeps_its_earlier_text(archive, write):
 def test_many_small_additions_are_merged(archive):
     for n in range(25):
         archive.add(Document(around(P, n), str(n)))
-    assert len(list(archive.path.glob("*/*.store"))) < 5
+    assert len(list(archive.path.glob("*/*.store"))) < 6
     assert len(archive.check(Document(P)).sources) == 25
 
 

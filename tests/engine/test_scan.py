@@ -57,9 +57,33 @@ def test_the_index_finds_what_comparing_every_pair_finds():
 def test_mass_copies_are_one_cluster_aligned_once():
     essay = prose(800, 1)
     scan = copytrail.scan(Document(essay, f"{n}") for n in range(500))
-    assert (len(scan.pairs), len(scan.clusters), scan.aligned) == (500 * 499 // 2, 1, 1)
+    assert [len(cluster.documents) for cluster in scan.clusters] == [500] and scan.aligned == 1
+    assert len(scan.pairs) < 5000 and [notice.code for notice in scan.notices] == ["limited"]
+    assert {row.similarity for row in scan.authors} == {1}
     page = scan.to_html()
     assert len(page) < 4_000_000 and "Left out of this page" in page
+
+
+def test_near_copies_are_one_cluster_in_which_each_has_its_closest():
+    rng, words = random.Random(1), prose(200, 1).split()
+
+    def edited(words, count):
+        changed = rng.sample(range(len(words)), count)
+        return [f"new{rng.randrange(9999)}" if n in changed else w for n, w in enumerate(words)]
+
+    families = [edited(words, 12), edited(words, 12)]
+    texts = {f"{n}": " ".join(edited(families[n % 2], 6)) for n in range(240)}
+    texts |= {"twin": f"{texts['7']} Yes.", "11": f"{texts['11']} {P}", "outsider": around(P, 1)}
+    scan = copytrail.scan(texts)
+    assert [len(cluster.documents) for cluster in scan.clusters] == [242]
+    assert len(scan.pairs) < 2500 and "limited" in [notice.code for notice in scan.notices]
+    assert {("7", "twin"), ("11", "outsider")} <= {tuple(sorted((p.a, p.b))) for p in scan.pairs}
+
+
+def test_a_class_that_shares_a_paragraph_has_every_pair():
+    texts = {f"{n}": around(f"{P} {Q}", n, 100) for n in range(40)}
+    scan = copytrail.scan(texts, keep_stock=True)
+    assert (len(scan.pairs), scan.notices) == (40 * 39 // 2, ())
 
 
 def test_old_is_never_paired_with_old():

@@ -237,3 +237,9 @@ def test_identical_tells_a_paraphrase_from_a_copy():
 def test_long_quotations(quotation, is_quoted):
     report = compare(essay(1, middle=quotation), Document(f"{P} {Q}"))
     assert report.similarity > 0 and report.quoted == report.similarity * is_quoted
+
+
+def test_a_long_speech_that_is_never_closed_is_checked_and_is_no_quotation():
+    speech = "".join(f'"Then came night number {n}.\n\n' for n in range(60))
+    report = compare(Document(f'{speech}"{P}'), Document(P))
+    assert report.similarity > 0 and report.quoted == 0

@@ -190,7 +190,7 @@ def test_export_keeps_pages_and_metadata(archive, write, tmp_path):
     assert copy.add(file).unchanged == 1
 
 
-@pytest.mark.parametrize("suffix", [".term", ".idx"])
+@pytest.mark.parametrize("suffix", [".term", ".idx", ".prints"])
 def test_rebuild_repairs_lost_postings(archive, suffix):
     archive.add(Document(P, "source"))
     [file] = archive.path.glob(f"*/*{suffix}")

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from copytrail import Archive, ArchiveDamagedError, Document, InternalError, _native
+from copytrail.model.header import Header
+from copytrail.store.writing import changing
 from texts import P, prose
 
 TEXTS = {f"doc {n}": prose(4500 if n % 8 == 0 else 60, n) for n in range(24)}
@@ -15,8 +17,13 @@ def fill(path, shards=1):
     """Two segments to a shard, and the first has a deleted record."""
     archive = Archive.create(path, shards=shards)
     archive.add(Document(text, name) for name, text in list(TEXTS.items())[:18])
-    archive.add(Document(TEXTS["doc 1"], "doc 1", {"author": "Ana"}))
-    archive.add(Document(text, name) for name, text in list(TEXTS.items())[18:])
+    rest = [Document(text, name) for name, text in list(TEXTS.items())[18:]]
+    with changing(archive._shards, 0) as transaction:  # it is never tidied up
+        [old] = transaction.versions("doc 1")
+        transaction.delete(old)
+        for document in (Document(TEXTS["doc 1"], "doc 1", {"author": "Ana"}), *rest):
+            transaction.write(Header.of(document), document.text)
+        transaction.commit()
     return path
 
 
@@ -129,7 +136,7 @@ def test_every_command_names_the_remedy(cli, write, tmp_path):
 def test_decay_that_leaves_no_trace_is_an_error(tmp_path, filler):
     archive = Archive.create(tmp_path / "archive")
     archive.add([*filler, Document(TEXTS["doc 0"])])
-    [postings] = archive.path.rglob("*.idx")
+    [postings] = archive.path.rglob("*.prints")
     data, times = postings.read_bytes(), postings.stat()
     postings.write_bytes(data[:5000] + bytes(len(data) // 2) + data[5000 + len(data) // 2 :])
     os.utime(postings, ns=(times.st_atime_ns, times.st_mtime_ns))

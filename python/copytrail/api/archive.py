@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO, Unpack
 
@@ -21,9 +22,10 @@ from copytrail.model.header import Entry
 from copytrail.model.report import Failure, Report
 from copytrail.model.result import Result
 from copytrail.reading import unpack_all
+from copytrail.reading.bulk.json_lines import export_line
+from copytrail.reading.bulk.records import Fields
 from copytrail.reading.metadata import Metadata, MetadataTable
 from copytrail.reading.ocr_options import Languages, Ocr, OcrMode
-from copytrail.reading.records import export_line
 from copytrail.store import removal, upkeep
 from copytrail.store.messages import named
 from copytrail.store.salvage import MOST_SHARDS, salvaged
@@ -40,8 +42,18 @@ if TYPE_CHECKING:
 Progress = Callable[[str], None] | None
 
 
-def _several(names: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    return [names] if isinstance(names, str | os.PathLike) else list(names)
+Name = PathLike | int
+"""An id or a path."""
+
+
+def _name(name: Any) -> PathLike:
+    return str(name) if isinstance(name, Integral) else name
+
+
+def _several(names: Name | Iterable[Name]) -> list[PathLike]:
+    return list(
+        map(_name, names if isinstance(names, Iterable) and not isinstance(names, str) else [names])
+    )
 
 
 def _silent(_: str) -> None:
@@ -119,11 +131,13 @@ class Archive:
         metadata: Metadata | None = None,
         ocr: OcrMode = "auto",
         ocr_language: Languages = (),
+        text_field: str | None = None,
+        id_field: str | None = None,
         wait: float = WAIT_SECONDS,
         progress: Progress = None,
         client: "Client | None" = None,
     ) -> AddResult:
-        """Adds files, folders and `Document`s, streaming them, and has committed when it returns.
+        """Streams in files, folders, tables and `Document`s, and has committed when it returns.
 
         A file whose text has changed keeps its earlier text as a source, unless `replace` is set.
         A file that can't be read is listed in the result and gives a `SkippedFileWarning`.
@@ -132,11 +146,13 @@ class Archive:
         """
         table, reading = MetadataTable(metadata), Ocr.of(ocr, ocr_language)
         new_ids = move(self._shards, moved, wait) if moved else set()
-        job = Job(table, reading, replace, new_ids)
+        job = Job(table, reading, replace, new_ids, Fields(text_field, id_field))
         try:
             if client is None:
                 with changing(self._shards, wait) as transaction:
-                    result = Indexing(transaction, job).run(unpack_all(documents), progress)
+                    result = Indexing(transaction, job).run(
+                        unpack_all(documents, job.fields), progress
+                    )
             else:
                 from copytrail.distributed.indexing import add_on_cluster
 
@@ -148,7 +164,7 @@ class Archive:
         table.warn_unused()
         return result + AddResult(moved=len(new_ids))
 
-    def remove(self, ids: PathLike | Iterable[PathLike], *, wait: float = WAIT_SECONDS) -> int:
+    def remove(self, ids: Name | Iterable[Name], *, wait: float = WAIT_SECONDS) -> int:
         """Erases documents, or all in a folder, with their earlier versions. Returns how many.
 
         If a name is unknown, nothing is removed. If the files can't be rewritten now, the text is
@@ -156,7 +172,7 @@ class Archive:
         """
         return removal.remove(self._shards, _several(ids), wait)
 
-    def matching(self, names: PathLike | Iterable[PathLike]) -> list[str]:
+    def matching(self, names: Name | Iterable[Name]) -> list[str]:
         """The ids that `remove` would take these names for."""
         versions = chain(*removal.meant_by(self._shards, _several(names)))
         return list(dict.fromkeys(version.header.id for version in versions))
@@ -175,9 +191,9 @@ class Archive:
         """Checks files, folders and `Document`s on all cores, yielding in input order."""
         return check_each(documents, self._shards, Settings(options), client)
 
-    def get(self, id: PathLike, version: int | None = None) -> Document | None:
+    def get(self, id: Name, version: int | None = None) -> Document | None:
         """The document with an id or path, at its current or a given version, or `None`."""
-        for found in removal.named_versions(self._shards, id):
+        for found in removal.named_versions(self._shards, _name(id)):
             if found.header.version == version or (version is None and not found.header.earlier):
                 with named(self.path):
                     return found.document()
@@ -255,7 +271,9 @@ class Archive:
         return self._shards.read(lambda snapshots: sum(s.count(CURRENT_TAG) for s in snapshots))
 
     def __contains__(self, id: object) -> bool:
-        return isinstance(id, str | os.PathLike) and bool(removal.named_versions(self._shards, id))
+        return isinstance(id, str | os.PathLike | Integral) and bool(
+            removal.named_versions(self._shards, _name(id))
+        )
 
     def __iter__(self) -> Iterator[str]:
         return (entry.id for entry in self.entries() if not entry.earlier)

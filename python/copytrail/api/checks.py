@@ -16,7 +16,7 @@ from copytrail.errors import InputError, ReadError
 from copytrail.measures.profile import Profile
 from copytrail.measures.sentences import RECOMMENDED, Sentences, similar_sentences
 from copytrail.model.details import STANDARD_INPUT
-from copytrail.model.document import Document, Input, Inputs
+from copytrail.model.document import Input, Inputs, each_input
 from copytrail.model.report import Failure, Report, SentencePair
 from copytrail.model.scan import Scan
 from copytrail.reading import as_document, unpack_all
@@ -34,8 +34,8 @@ Against: TypeAlias = Archive | Input | Iterable[Archive | Input]
 def compare(suspect: Input, source: Input, **options: Unpack[Options]) -> Report:
     """Aligns two documents. The report always lists the one source."""
     settings = Settings(options)
-    ours = as_document(suspect, settings.ocr)
-    other = settings.metadata.apply(as_document(source, settings.ocr))
+    ours = as_document(suspect, settings.ocr, settings.fields)
+    other = settings.metadata.apply(as_document(source, settings.ocr, settings.fields))
     report = Checker(ChosenDocuments([other]), settings).check(ours)
     settings.metadata.warn_unused()
     return report
@@ -82,15 +82,18 @@ def scan(
     *,
     author_from: Literal["folder"] | None = None,
     min_similarity: float = 0.0,
+    min_identical: float = 0.0,
     progress: Callable[[str], None] | None = None,
     **options: Unpack[Options],
 ) -> Scan:
     """Finds the similar pairs within a set, and between it and `against`.
 
     Two documents by one author are never a pair. With a profile, the pairs are exactly those at or
-    above its threshold. `progress` gets an id for each document read, and again when it is aligned.
+    above its threshold. With `min_identical` it also names the duplicates.
+    `progress` gets an id for each document read, and again when it is aligned.
     """
     from copytrail.engine.scanning import scan_set
+    from copytrail.engine.scanning.pairs import Least
 
     settings = Settings(options)
     shards = _open(against, settings)
@@ -98,20 +101,22 @@ def scan(
         require_documents(shards) if shards.all else None,
         progress or (lambda _: None),
     )
-    return scan_set(documents, archive, settings, author_from, min_similarity, advance)
+    return scan_set(
+        documents, archive, settings, author_from, Least(min_similarity, min_identical), advance
+    )
 
 
 def _open(
     against: Against, settings: Settings, progress: Callable[[str], None] | None = None
 ) -> Shards:
     """Opens the archives, and indexes everything else in memory."""
-    given = [against] if isinstance(against, Archive | Document | str | os.PathLike) else against
+    given = [against] if isinstance(against, Archive) else each_input(against)
     archives: list[Shards] = []
     loose: list[Input] = []
     for item in given:
         if isinstance(item, Archive):
             archives.append(item._shards)
-        elif isinstance(item, Document) or item == STANDARD_INPUT:
+        elif not isinstance(item, str | os.PathLike) or item == STANDARD_INPUT:
             loose.append(item)
         elif is_archive(path := resolved(item)):
             archives.append(Shards.open(path))
@@ -122,13 +127,13 @@ def _open(
             raise ReadError(str(path), "does not exist")
     named = [
         *(shards.name for shards in archives),
-        *(item for item in loose if not isinstance(item, Document)),
+        *(item for item in loose if isinstance(item, str | os.PathLike)),
     ]
     settings.searched_in = tuple(filter(None, (Path(name).name for name in named)))
     if loose:
         archives.append(Shards.in_memory())
         with changing(archives[-1], 0) as transaction:
             Indexing(transaction, Job(settings.metadata, settings.ocr)).run(
-                unpack_all(loose), progress
+                unpack_all(loose[0] if loose[0] is against else loose, settings.fields), progress
             )
     return Shards.joined(archives)

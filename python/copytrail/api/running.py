@@ -31,7 +31,7 @@ def _name(shards: Shards, settings: Settings) -> None:
 def check_one(document: Input, shards: Shards, settings: Settings) -> Report:
     _name(shards, settings)
     report = Checker(ShardCorpus(require_documents(shards)), settings).check(
-        as_document(document, settings.ocr)
+        as_document(document, settings.ocr, settings.fields)
     )
     settings.metadata.warn_unused()
     return report
@@ -43,7 +43,7 @@ def check_each(
     def reports() -> Iterator[Report | Failure]:
         if client is None:
             yield from Checker(ShardCorpus(shards), settings).check_many(
-                parse_all(unpack_all(inputs), settings.ocr)
+                parse_all(unpack_all(inputs, settings.fields), settings.ocr)
             )
         else:
             from copytrail.distributed.checking import check_on_cluster  # it loads NumPy

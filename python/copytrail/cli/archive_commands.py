@@ -35,7 +35,9 @@ Moved = Annotated[
 ]
 
 
-@with_options(reading=engine_options(only=("metadata", "ocr", "ocr_language")))
+@with_options(
+    reading=engine_options(only=("metadata", "ocr", "ocr_language", "text_field", "id_field"))
+)
 def index(
     *,
     paths: Paths = [],  # noqa: B006 (typer only reads it)

@@ -40,7 +40,7 @@ Paths = Annotated[
     typer.Argument(
         metavar="PATH...",
         callback=expanded,
-        help="Files, folders, ZIPs, JSON Lines, or - for standard input.",
+        help="Files, folders, ZIP and tar files, tables, dumps, or - for standard input.",
     ),
 ]
 ArchiveFolder = Annotated[

@@ -1,5 +1,6 @@
 """`scan`."""
 
+import json
 import sys
 from dataclasses import replace
 from enum import StrEnum
@@ -20,7 +21,7 @@ from copytrail.views.labels import cautions, counted
 from copytrail.views.names import near_name
 from copytrail.views.screen import Screen
 from copytrail.views.tables import AUTHOR_COLUMNS, CsvWriter, author_rows, write_json
-from copytrail.views.terminal_scan import print_authors, print_scan
+from copytrail.views.terminal_scan import print_authors, print_documents, print_scan
 
 
 class AuthorSource(StrEnum):
@@ -30,6 +31,7 @@ class AuthorSource(StrEnum):
 class Rows(StrEnum):
     pair = "pair"
     author = "author"
+    document = "document"
 
 
 @with_options(output=output_options, options=engine_options(without="author"))
@@ -58,6 +60,14 @@ def scan(
         float,
         typer.Option(metavar="SHARE", callback=require_share, help="Leave out less similar pairs."),
     ] = 0.0,
+    min_identical: Annotated[
+        float,
+        typer.Option(
+            metavar="SHARE",
+            callback=require_share,
+            help="Leave out pairs with less word for word, and name the duplicates.",
+        ),
+    ] = 0.0,
     *,
     output: Output,
     options: Options,
@@ -78,6 +88,7 @@ def scan(
             against or (),
             author_from="folder" if author_from else None,
             min_similarity=min_similarity,
+            min_identical=min_identical,
             progress=run.progress("Reading and comparing"),
             **options,
         )
@@ -93,10 +104,10 @@ def scan(
             run.say(f"Wrote {counted(count, 'page')} into {reports}.")
         if output.format is Format.text and by is Rows.author:
             print_authors(Screen(), result)
-        elif output.format is Format.text:
+        elif output.format is Format.text and by is Rows.pair:
             print_scan(Screen(), result, output.full)
         else:
-            (_write_authors if by is Rows.author else _write_pairs)(result, output.format)
+            _WRITERS[by](result, output.format)
             # A line is one row, so what concerns the set goes with the messages.
             for line in _messages(result):
                 run.say(f"note: {line}")
@@ -126,6 +137,20 @@ def _write_pairs(result: Scan, format: Format) -> None:
     )
     table.write(map(pair_row, result.pairs))
     table.write({"a": failure.document, "error": failure.error} for failure in result.failed)
+
+
+def _write_documents(result: Scan, format: Format) -> None:
+    unread = ({"document": failure.document, "error": failure.error} for failure in result.failed)
+    rows = [*result.document_rows(), *unread]
+    if format is Format.json:
+        sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
+    elif format is Format.csv:
+        CsvWriter(sys.stdout, ["document", "cluster", "duplicate_of", "error"]).write(rows)
+    else:
+        print_documents(Screen(), result)
+
+
+_WRITERS = {Rows.pair: _write_pairs, Rows.author: _write_authors, Rows.document: _write_documents}
 
 
 def _messages(result: Scan) -> list[str]:

@@ -120,7 +120,7 @@ def check_on_cluster(
             found = on_each_shard(_search, read, totals)
             return batch, client.submit(_answer, read, found, pure=False)
 
-        listed = list_inputs(inputs)
+        listed = list_inputs(inputs, settings.fields)
         ahead = _BATCHES_AHEAD_PER_WORKER * max(1, len(client.nthreads()))
         batches = iter(lambda: list(islice(listed, _FILES_PER_BATCH)), [])
         pending = deque(submit(_Batch(items, {})) for items in islice(batches, ahead))
@@ -138,7 +138,10 @@ def check_on_cluster(
 def _read(batch: _Batch, settings: Settings) -> _Read:
     with collected() as notices:
         documents = list(
-            parse_all((item for listed in batch.items for item in unpack(listed)), settings.ocr)
+            parse_all(
+                (item for listed in batch.items for item in unpack(listed, settings.fields)),
+                settings.ocr,
+            )
         )
     return _Read(settings, documents, batch.cutoffs, notices)
 

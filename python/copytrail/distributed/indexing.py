@@ -11,7 +11,7 @@ from copytrail.model.document import Document, Inputs
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
 from copytrail.reading import File, Listed, list_inputs, unpack
-from copytrail.reading.formats.extensions import RECORDS, extension
+from copytrail.reading.formats.extensions import CONTAINERS, extension
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.unpack import Item
 from copytrail.store.shards import Shards
@@ -48,7 +48,7 @@ def add_on_cluster(
     total, count, relay = AddResult(), len(shards.all), Relay()
     with cluster_errors():
         places = placements(client, shards)
-        for work in _rounds(inputs, count):
+        for work in _rounds(inputs, count, job):
             while any(work):
                 tasks = [
                     client.submit(_add, shards.name, n, _Parcel(items), job, wait, **places[n])
@@ -88,15 +88,15 @@ def _id_of(item: Listed) -> str:
 
 
 def _is_container(item: Listed) -> bool:
-    return isinstance(item, File) and extension(item.path.name) in {"zip", *RECORDS}
+    return isinstance(item, File) and extension(item.path.name) in CONTAINERS
 
 
-def _rounds(inputs: Inputs, shards: int) -> Iterator[list[list[Listed]]]:
+def _rounds(inputs: Inputs, shards: int, job: Job) -> Iterator[list[list[Listed]]]:
     """What each shard must read. Every shard reads a container, and takes its own from it."""
     work: list[list[Listed]] = [[] for _ in range(shards)]
     given = GivenIds()
     characters = items = 0
-    for item in list_inputs(inputs):
+    for item in list_inputs(inputs, job.fields):
         if isinstance(item, Document) and not item.exported_as:
             characters += len(item.text)
             given.is_repeat(item)
@@ -118,7 +118,7 @@ def _add(folder: str, number: int, parcel: _Parcel, job: Job, wait: float) -> _O
 
     def own_items() -> Iterator[Item]:
         for listed in parcel.items:
-            for item in unpack(listed):
+            for item in unpack(listed, job.fields):
                 if is_ours(item):
                     yield item
                 elif isinstance(listed, File) and is_ours(listed) and not _is_container(listed):

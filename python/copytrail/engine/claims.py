@@ -2,17 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import or_
 
 from copytrail.engine.identity import Relation
 from copytrail.model.alignment import Alignment, Match
 from copytrail.model.report import LeftOut, LeftOutReason
-from copytrail.model.word_sets import word_set
-
-
-def union(sets: Iterable[int]) -> int:
-    return reduce(or_, sets, 0)
+from copytrail.model.word_sets import WordSet, union
 
 
 @dataclass(slots=True, eq=False)
@@ -20,13 +14,13 @@ class Shared:
     """An alignment, with the sets of its words that still count."""
 
     alignment: Alignment
-    words: int
-    identical: int
+    words: WordSet
+    identical: WordSet
 
     @classmethod
-    def of(cls, alignment: Alignment, counted: int) -> "Shared":
-        words = word_set(piece.words for piece in alignment.pieces) & counted
-        return cls(alignment, words, word_set(alignment.identical) & counted)
+    def of(cls, alignment: Alignment, counted: WordSet) -> "Shared":
+        words = WordSet(piece.words for piece in alignment.pieces) & counted
+        return cls(alignment, words, WordSet(alignment.identical) & counted)
 
 
 @dataclass(slots=True, eq=False)
@@ -38,7 +32,7 @@ class Claim:
     """What was left out, each with its number of words."""
 
     @property
-    def words(self) -> int:
+    def words(self) -> WordSet:
         return union(shared.words for shared in self.shared)
 
     @property
@@ -48,12 +42,13 @@ class Claim:
         return header.version if is_earlier else None
 
     def leave_out(self, dropped: Iterable[Shared], reason: LeftOutReason) -> None:
-        for shared in list(dropped):
-            self.shared.remove(shared)
+        if gone := dict.fromkeys(dropped):
+            self.shared = [shared for shared in self.shared if shared not in gone]
+        for shared in gone:
             self.note(shared, shared.words, reason)
 
-    def note(self, shared: Shared, words: int, reason: LeftOutReason) -> None:
-        self.left.setdefault(reason, []).append((shared.alignment, words.bit_count()))
+    def note(self, shared: Shared, words: WordSet, reason: LeftOutReason) -> None:
+        self.left.setdefault(reason, []).append((shared.alignment, len(words)))
 
     def left_out(self) -> list[LeftOut]:
         return [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from copytrail import _native
+from copytrail.engine.identity import Relation, relation, with_known_metadata
 from copytrail.engine.query import Query
 from copytrail.engine.wording import match_candidates, match_documents
 from copytrail.model.alignment import Match
@@ -47,9 +48,10 @@ class ChosenDocuments:
 class ShardCorpus:
     """Any number of archives and shards, searched as if they were one."""
 
-    def __init__(self, shards: Shards, with_text: bool = False) -> None:
+    def __init__(self, shards: Shards, in_scan: bool = False) -> None:
+        """A scan needs its sources' texts, and tells by itself which are its own documents."""
         self.shards = shards
-        self._with_text = with_text
+        self._in_scan = in_scan
 
     def search(self, query: Query) -> Evidence:
         return self.search_part(query, None)[0]
@@ -79,8 +81,11 @@ class ShardCorpus:
                 )
                 for analysis in sorted({snapshot.analysis for snapshot in snapshots})
             ]
-            matches = [m for part in found for m in match_candidates(query, part, self._with_text)]
             namesakes = _namesakes(query.document.id, snapshots)
+            own = [] if self._in_scan else _own_entries(query.document, namesakes)
+            matches = [
+                m for part in found for m in match_candidates(query, part, own, self._in_scan)
+            ]
             evidence = Evidence(
                 matches,
                 any(part.limited for part in found),
@@ -104,6 +109,11 @@ class ShardCorpus:
             return None
         on_disk = [s for s, shard in zip(snapshots, self.shards.all, strict=True) if shard.folder]
         return next((other for other in others if _namesakes(other, on_disk)), None)
+
+
+def _own_entries(document: Document, namesakes: list[Header]) -> list[Header]:
+    known = with_known_metadata(document, namesakes)
+    return [header for header in namesakes if relation(known, header) is Relation.ITSELF]
 
 
 def _namesakes(document_id: str, snapshots: list[_native.Snapshot]) -> list[Header]:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from copytrail.engine.claims import union
 from copytrail.model.report import LEAD_IN, Finding, Report, Source
-from copytrail.model.word_sets import word_ranges, word_set
+from copytrail.model.word_sets import NO_WORDS, WordSet, union
 
 Ranges = Sequence[tuple[int, int]]
 Owner = tuple[int, int]
@@ -21,20 +20,20 @@ def credited(
 
     `spans_of` turns positions of words into offsets.
     """
-    total, counts = report.words, ~word_set(report.positions_aside)
-    passages = [[word_set(p.positions) & counts for p in source.passages] for source in sources]
+    total, aside = report.words, WordSet(report.positions_aside)
+    passages = [[WordSet(p.positions) - aside for p in source.passages] for source in sources]
     covers = list(map(union, passages))
     credits = greedy(covers, [source.same_author or source.is_in_set for source in sources])
     ranked = tuple(replace(sources[n], unique=added / total) for n, added in credits)
     reused = union(covers)
-    identical = word_set(
+    identical = WordSet(
         tile for source in sources for p in source.passages for tile in p.positions_identical
     )
     return replace(
         report,
-        similarity=reused.bit_count() / total,
-        quoted=(reused & word_set(report.positions_quoted)).bit_count() / total,
-        identical=(reused & identical).bit_count() / total,
+        similarity=len(reused) / total,
+        quoted=len(reused & WordSet(report.positions_quoted)) / total,
+        identical=len(reused & identical) / total,
         same_author=sum(added for n, added in credits if sources[n].same_author) / total,
         sources=ranked,
         findings=tuple(_findings(ranked, [passages[n] for n, _ in credits], spans_of)),
@@ -45,18 +44,18 @@ def without_sources(report: Report) -> Report:
     return credited(report, (), list)
 
 
-def greedy(covers: Sequence[int], last: Sequence[bool]) -> list[tuple[int, int]]:
+def greedy(covers: Sequence[WordSet], last: Sequence[bool]) -> list[tuple[int, int]]:
     """Each index with the words that it adds, largest first. Ties go to the lower index.
 
     Those marked `last` get only what the others leave, and those that add nothing end the list.
     """
-    heap = [(last[index], -cover.bit_count(), index) for index, cover in enumerate(covers)]
+    heap = [(last[index], -len(cover), index) for index, cover in enumerate(covers)]
     heapq.heapify(heap)
-    taken, order = 0, []
+    taken, order = NO_WORDS, []
     while heap:
         # What a source adds can only shrink, so one whose count still holds is the largest.
         is_last, count, index = heapq.heappop(heap)
-        added = (covers[index] & ~taken).bit_count()
+        added = len(covers[index] - taken)
         if added == -count:
             taken |= covers[index]
             order.append((index, added))
@@ -66,7 +65,7 @@ def greedy(covers: Sequence[int], last: Sequence[bool]) -> list[tuple[int, int]]
 
 
 def _findings(
-    sources: Sequence[Source], passages: list[list[int]], spans_of: Callable[[Ranges], Ranges]
+    sources: Sequence[Source], passages: list[list[WordSet]], spans_of: Callable[[Ranges], Ranges]
 ) -> Iterator[Finding]:
     covers = list(map(union, passages))
     places = [
@@ -76,9 +75,9 @@ def _findings(
     places.sort()
     spans = spans_of([(runs[0][0], runs[-1][1]) for _, runs in places]) if places else ()
     for ((source, passage), runs), (start, end) in zip(places, spans, strict=True):
-        words = word_set(runs)
-        count = words.bit_count()
-        holders = (n for n, cover in enumerate(covers) if 2 * (cover & words).bit_count() >= count)
+        words = WordSet(runs)
+        count = len(words)
+        holders = (n for n, cover in enumerate(covers) if 2 * len(cover & words) >= count)
         also_in = dict.fromkeys(
             sources[n].id for n in holders if sources[n].id != sources[source].id
         )
@@ -94,20 +93,18 @@ def _findings(
         )
 
 
-def _owned(passages: list[list[int]]) -> list[tuple[int, int, Owner]]:
+def _owned(passages: list[list[WordSet]]) -> list[tuple[int, int, Owner]]:
     """The runs of reused words in order. What a passage only adds at another's edge joins that."""
     runs: list[tuple[int, int, Owner]] = []
     by_end: dict[int, Owner] = {}
-    taken = 0
+    taken = NO_WORDS
     for source, own in enumerate(passages):
         for passage, words in enumerate(own):
-            new = words & ~taken
-            taken |= new
-            for first, end in word_ranges(new) if new else ():
-                is_edge = (
-                    end - first <= LEAD_IN or 3 * new.bit_count() < words.bit_count() < 6 * LEAD_IN
-                )
+            new = words - taken
+            for first, end in new.runs:
+                is_edge = end - first <= LEAD_IN or 3 * len(new) < len(words) < 6 * LEAD_IN
                 neighbour = by_end.get(first, by_end.get(end)) if is_edge and new != words else None
                 owner = by_end[first] = by_end[end] = neighbour or (source, passage)
                 runs.append((first, end, owner))
+        taken |= union(own)  # one source's passages don't overlap
     return sorted(runs)

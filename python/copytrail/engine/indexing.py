@@ -14,6 +14,7 @@ from copytrail.model.meta import authors
 from copytrail.model.report import Failure
 from copytrail.model.result import Result
 from copytrail.reading import Unchanged, read_changed
+from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields
 from copytrail.reading.formats import reader_version
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.ocr_options import Ocr
@@ -64,6 +65,7 @@ class Job:
     replace: bool = False
     moved: Collection[str] = ()
     """The ids that it has already counted as moved."""
+    fields: Fields = DEFAULT_FIELDS
 
 
 class Indexing:
@@ -149,9 +151,16 @@ class Indexing:
         elif current:
             self._transaction.delete(current)
             self._transaction.write(replace(current.header, earlier=True), current.stored.text())
+        self._carry(v for v in versions if v is not current and v not in own)
         self._hint_at_move(document)
         self._transaction.write(_header(document, max(numbers, default=0) + 1), document.text)
         return "changed" if current else "added"
+
+    def _carry(self, versions: Iterable[Version]) -> None:
+        """Keeps an id's versions in one segment, so that erasing them rewrites no more."""
+        for version in versions:
+            self._transaction.delete(version)
+            self._transaction.write(version.header, version.stored.text())
 
     def _erases(self, document: Document, current: Header) -> bool:
         """Whether a new text takes the old one's place. Otherwise the old one stays as a source."""
@@ -179,6 +188,7 @@ class Indexing:
         if old.layout.ocr and not self._job.ocr.is_usable:  # reading without OCR must lose nothing
             new, text = replace(old, meta=new.meta), current.stored.text()
         if encoded(new) != encoded(old):
+            self._carry(v for v in self._transaction.versions(old.id) if v.header.earlier)
             self._transaction.delete(current)
             self._transaction.write(new, text)
         return "unchanged" if new.meta == old.meta else "changed"

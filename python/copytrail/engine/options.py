@@ -84,6 +84,16 @@ class Options(TypedDict, total=False):
             "CODE",
         ),
     ]
+    text_field: Annotated[
+        str | None,
+        Option(
+            None, "The column or key of a record's text, if it is not 'text'.", "reading", "NAME"
+        ),
+    ]
+    id_field: Annotated[
+        str | None,
+        Option(None, "The column or key of a record's id, if it is not 'id'.", "reading", "NAME"),
+    ]
     measures: Annotated[
         str | Sequence[str],
         Option(

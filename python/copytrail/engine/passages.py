@@ -9,6 +9,7 @@ from copytrail.engine.claims import Shared
 from copytrail.engine.query import Query
 from copytrail.model.alignment import Alignment, Ends, Piece
 from copytrail.model.report import Kind, Passage, Span
+from copytrail.model.word_sets import WordSet
 
 # Below this tiling score, most of the wording is new.
 _EDITED_SCORE = 0.6
@@ -19,7 +20,7 @@ Tile = tuple[Ends, tuple[int, int]]
 
 
 def passage_of(query: Query, shared: Shared, source_pages: Sequence[int]) -> Passage:
-    found, count = shared.alignment, shared.words.bit_count()
+    found, count = shared.alignment, len(shared.words)
     if count < sum(end - first for _, (first, end), _ in found.pieces):
         found = _trimmed(query, found, shared.words)
     start, end, source_start, source_end = found.span
@@ -28,7 +29,7 @@ def passage_of(query: Query, shared: Shared, source_pages: Sequence[int]) -> Pas
         *found.span,
         kind="verbatim" if found.verbatim else kind,
         score=found.score,
-        quoted=(shared.words & query.in_quotes).bit_count() >= _QUOTED_SHARE * count,
+        quoted=len(shared.words & query.in_quotes) >= _QUOTED_SHARE * count,
         words=count,
         text=query.document.text[start:end],
         source_text=found.source_text,
@@ -48,13 +49,12 @@ def _pages(starts: Sequence[int], start: int, end: int) -> tuple[int, ...] | Non
     return tuple(range(bisect_right(starts, start), bisect_right(starts, end - 1) + 1))
 
 
-def _trimmed(query: Query, found: Alignment, counted: int) -> Alignment:
+def _trimmed(query: Query, found: Alignment, counted: WordSet) -> Alignment:
     pieces, tiles = [], []
     for piece in found.pieces:
-        first, end = piece.words
-        if not (own := (counted >> first) & ((1 << (end - first)) - 1)):
+        if not (own := (counted & WordSet([piece.words])).runs):
             continue
-        kept = first + (own & -own).bit_length() - 1, first + own.bit_length()
+        kept = own[0][0], own[-1][1]
         inside = [
             _clipped(query, found, tile, *kept)
             for tile in zip(found.tiles, found.identical, strict=True)

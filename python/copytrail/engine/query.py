@@ -14,7 +14,7 @@ from copytrail.errors import InputError, ReadError
 from copytrail.model.alignment import Scored
 from copytrail.model.document import Document
 from copytrail.model.report import AsideReason, Flag, SetAside, StockReason
-from copytrail.model.word_sets import word_ranges, word_set
+from copytrail.model.word_sets import WordSet
 
 
 class Query:
@@ -32,14 +32,12 @@ class Query:
         ]
         spans = [(item.start, item.end) for item in self.set_aside]
         self.suspect = _native.Suspect(text, set_aside=spans)
-        self.matchable = word_set([(0, self.suspect.words)]) & ~word_set(
-            self.suspect.words_in(spans)
-        )
+        self.matchable = WordSet([(0, self.suspect.words)]) - WordSet(self.suspect.words_in(spans))
         self.require_words(self.matchable, self.set_aside)
         self._scorer = Scorer(document.visible_text, spans, settings)
         self._masked = spans
         self.counted = self.matchable
-        self.structure: dict[StockReason, int] = {}
+        self.structure: dict[StockReason, WordSet] = {}
         """Words that don't count but can match, so that the report can say what was left out."""
         if not settings.options["keep_stock"]:
             self._set_structure_aside()
@@ -47,18 +45,18 @@ class Query:
     def _set_structure_aside(self) -> None:
         counted, structure = self.counted, {}
         for reason, spans in structure_spans(self.document).items():
-            structure[reason] = word_set(self.suspect.words_in(spans)) & counted
-            counted &= ~structure[reason]
+            structure[reason] = WordSet(self.suspect.words_in(spans)) & counted
+            counted -= structure[reason]
         if counted:  # otherwise it is what the document is about
             self.counted, self.structure = counted, structure
             for reason, words in structure.items():
-                spans = self.suspect.spans_of(word_ranges(words))
+                spans = self.suspect.spans_of(words.runs)
                 self.set_aside += [SetAside(*span, reason) for span in spans]
 
-    def without(self, words: int) -> "Query":
+    def without(self, words: WordSet) -> "Query":
         """The same, for a search in which these words match nothing."""
         other = copy.copy(self)
-        spans = self._masked + self.suspect.spans_of(word_ranges(words))
+        spans = self._masked + self.suspect.spans_of(words.runs)
         other.suspect = _native.Suspect(self.document.text, set_aside=spans)
         return other
 
@@ -68,10 +66,10 @@ class Query:
         return self.suspect.words_in(quotation_spans(self.document))
 
     @cached_property
-    def in_quotes(self) -> int:
-        return word_set(self.quotations)
+    def in_quotes(self) -> WordSet:
+        return WordSet(self.quotations)
 
-    def require_words(self, counted: int, set_aside: list[SetAside]) -> None:
+    def require_words(self, counted: WordSet, set_aside: list[SetAside]) -> None:
         if not counted:
             reasons = ", ".join(sorted({item.reason for item in set_aside}))
             raise ReadError(self.document.id, f"has no words left to count (set aside: {reasons})")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from copytrail.engine.claims import Claim, Shared, union
+from copytrail.engine.claims import Claim, Shared
 from copytrail.engine.credit import credited
 from copytrail.engine.identity import Relation
 from copytrail.engine.passages import passage_of
@@ -21,7 +21,7 @@ from copytrail.model.report import (
     SetAside,
     Source,
 )
-from copytrail.model.word_sets import word_ranges, word_set
+from copytrail.model.word_sets import NO_WORDS, WordSet, union
 
 _SHORTEST_PASSAGE = 12
 _SPACED_LETTERS = r"(?:\b[A-Za-z\xc0-\u052f][^\w\n]{1,2}){40}"
@@ -39,7 +39,7 @@ def build_report(
     query: Query,
     corpora: Sequence[Found],
     *,
-    prompt: int = 0,
+    prompt: WordSet = NO_WORDS,
     notices: Sequence[Notice] = (),
     limited: bool = False,
     list_every_source: bool = False,
@@ -52,20 +52,20 @@ def build_report(
         if not query.settings.options["keep_stock"]:
             stock |= sift(query, own, others, prompt)
         claims += own
-    stock &= query.counted & ~union(claim.words for claim in claims)
+    stock = (stock & query.counted) - union(claim.words for claim in claims)
     for claim in claims:
         _apply_options(query, claim)
-    aside: dict[AsideReason, int] = {"stock": stock if stock != query.counted else 0}
+    aside: dict[AsideReason, WordSet] = {"stock": stock} if stock != query.counted else {}
     if query.settings.options["exclude_quotes"]:
         aside["quotation"] = _without_quotations(query, claims)
-    counted = query.counted & ~union(aside.values())
+    counted = query.counted - union(aside.values())
     set_aside = query.set_aside + [
         SetAside(*span, reason)
         for reason, words in aside.items()
-        for span in query.suspect.spans_of(word_ranges(words))
+        for span in query.suspect.spans_of(words.runs)
     ]
     query.require_words(counted, set_aside)
-    total = counted.bit_count()
+    total = len(counted)
     sources = [
         _source(query, claim, total)
         for claim in claims
@@ -94,7 +94,7 @@ def build_report(
         searched=sum(found.others for found in corpora),
         searched_in=query.settings.searched_in,
         settings=query.settings.described,
-        positions_aside=tuple(word_ranges(word_set([(0, query.suspect.words)]) & ~counted)),
+        positions_aside=tuple((WordSet([(0, query.suspect.words)]) - counted).runs),
         positions_quoted=tuple(query.quotations) if sources else (),
     )
     return credited(unsourced, sources, query.suspect.spans_of) if sources else unsourced
@@ -110,26 +110,26 @@ def _apply_options(query: Query, claim: Claim) -> None:
     if reason := query.settings.exclusion.reason(header.id, header.meta):
         claim.leave_out(claim.shared, reason)
         claim.match = claim.match._replace(scored=Scored())
-    claim.leave_out((s for s in claim.shared if s.words.bit_count() < least), "short")
+    claim.leave_out((s for s in claim.shared if len(s.words) < least), "short")
 
 
-def _without_quotations(query: Query, claims: Sequence[Claim]) -> int:
+def _without_quotations(query: Query, claims: Sequence[Claim]) -> WordSet:
     quoted = union(claim.words for claim in claims) & query.in_quotes
     for claim in claims:
         claim.shared = [
             shared
             for shared in claim.shared
-            if not shared.words & quoted or (shared.words & ~quoted).bit_count() > LEAD_IN
+            if not shared.words & quoted or len(shared.words - quoted) > LEAD_IN
         ]
     return quoted
 
 
 def _source(query: Query, claim: Claim, total: int) -> Source:
     header, scored = claim.match.header, claim.match.scored
-    counts = ~query.in_quotes if query.settings.options["exclude_quotes"] else -1
+    quoted = query.in_quotes if query.settings.options["exclude_quotes"] else NO_WORDS
     return Source(
         id=header.id,
-        similarity=(claim.words & counts).bit_count() / total,
+        similarity=len(claim.words - quoted) / total,
         unique=0.0,
         scores=scored.scores,
         passages=tuple(passage_of(query, shared, header.layout.pages) for shared in claim.shared),
@@ -139,15 +139,13 @@ def _source(query: Query, claim: Claim, total: int) -> Source:
         similar=scored.similar,
         sentences=scored.sentences,
         later=is_later(header.meta, query.document.meta) or None,
-        identical=(union(shared.identical for shared in claim.shared) & counts).bit_count() / total,
+        identical=len(union(shared.identical for shared in claim.shared) - quoted) / total,
     )
 
 
 def _cautions(query: Query, sources: Sequence[Source]) -> Iterator[Notice]:
     text = query.document.text
-    if query.counted.bit_count() < _SHORTEST_PASSAGE and not any(
-        source.passages for source in sources
-    ):
+    if len(query.counted) < _SHORTEST_PASSAGE and not any(source.passages for source in sources):
         yield Notice(
             "too-short", "The document is too short for a reused passage to be recognised."
         )

@@ -13,6 +13,7 @@ from copytrail.model.document import Document, Inputs
 from copytrail.model.meta import require_date
 from copytrail.model.report import Failure
 from copytrail.reading import parse_all, unpack_all
+from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.ocr_options import Ocr
 
@@ -26,6 +27,7 @@ class Settings:
         values: dict[str, Any] = {name: option.default for name, option in declared().items()}
         values |= given
         self.ocr = Ocr.of(values.pop("ocr"), values.pop("ocr_language"))
+        self.fields = Fields(values.pop("text_field"), values.pop("id_field"))
         # These are taken out, since they may be iterators, or too large to send to a cluster twice.
         self.templates = _template_texts(values.pop("templates"), self.ocr)
         self.metadata = MetadataTable(values.pop("metadata"))
@@ -110,7 +112,7 @@ def _several(given: Any) -> tuple[str, ...]:
 
 def _template_texts(given: Inputs | None, ocr: Ocr) -> tuple[str, ...]:
     texts = []
-    for item in parse_all(unpack_all(given), ocr) if given else ():
+    for item in parse_all(unpack_all(given, DEFAULT_FIELDS), ocr) if given is not None else ():
         if isinstance(item, Failure):
             raise InputError(f"the template {ReadError(item.document, item.error)}")
         texts.append(item.text)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from copytrail.engine.claims import Claim, Shared, union
+from copytrail.engine.claims import Claim, Shared
 from copytrail.engine.query import Query
 from copytrail.engine.rules.prompts import (
     FEWEST_HOLDERS,
@@ -21,7 +21,7 @@ from copytrail.engine.rules.prompts import (
 )
 from copytrail.model.meta import authors
 from copytrail.model.report import LEAD_IN, StockReason
-from copytrail.model.word_sets import word_set
+from copytrail.model.word_sets import NO_WORDS, WordSet, union
 
 # A source that shares this many words, or this much of the document, is never a coincidence.
 _MUCH = 120
@@ -45,50 +45,51 @@ _LONGEST_STRAY_REFERENCE = 45
 _MOST_COMPARED = 1000
 
 
-def sift(query: Query, claims: Sequence[Claim], others: int, prompt: int = 0) -> int:
+def sift(query: Query, claims: Sequence[Claim], others: int, prompt: WordSet) -> WordSet:
     """Gives the words that are stock, of those that the document's structure leaves.
 
     `others` is how many texts were searched. `prompt` has the words that a class has in common.
     """
-    total = query.counted.bit_count()
+    total = len(query.counted)
     prompt = _held_by_many(prompt, claims) | _prompt(query, claims, others)
     stock = prompt & query.counted
-    for claim in claims:
-        for reason, words in (*query.structure.items(), ("stock", stock)):
+    parts: dict[StockReason, WordSet] = {**query.structure, "stock": stock}
+    for reason, words in parts.items():
+        for claim in claims if words else ():
             _take_out(claim, words, reason)
     weak = []
     for claim in claims:
         stock |= _drop_numbers_and_forms(query, claim)
-        size = claim.words.bit_count()
+        size = len(claim.words)
         if 0 < size < min(_MUCH, total / 2):
             weak.append(claim)
     for claim in weak:
         claim.leave_out((s for s in claim.shared if _is_bibliographic(query, s)), "citations")
-    stock |= _drop_what_many_hold(
-        [c for c in weak if c.words.bit_count() < _MUCH_SHARE * total], total
-    )
+    stock |= _drop_what_many_hold([c for c in weak if len(c.words) < _MUCH_SHARE * total], total)
     for claim in weak:
         claim.leave_out((s for s in claim.shared if _is_topical(s)), "topic")
     return stock
 
 
-def _take_out(claim: Claim, words: int, reason: StockReason) -> None:
+def _take_out(claim: Claim, words: WordSet, reason: StockReason) -> None:
+    mostly = []
     for shared in [shared for shared in claim.shared if shared.words & words]:
-        if (shared.identical & ~words).bit_count() <= LEAD_IN and (
-            2 * (shared.identical & words).bit_count() >= shared.identical.bit_count()
+        if len(shared.identical - words) <= LEAD_IN and (
+            2 * len(shared.identical & words) >= len(shared.identical)
         ):
-            claim.leave_out([shared], reason)
+            mostly.append(shared)
             continue
-        if (shared.words & words).bit_count() > LEAD_IN:
+        if len(shared.words & words) > LEAD_IN:
             claim.note(shared, shared.words & words, reason)
-        shared.words, shared.identical = shared.words & ~words, shared.identical & ~words
+        shared.words, shared.identical = shared.words - words, shared.identical - words
+    claim.leave_out(mostly, reason)
 
 
-def _prompt(query: Query, claims: Sequence[Claim], others: int) -> int:
+def _prompt(query: Query, claims: Sequence[Claim], others: int) -> WordSet:
     searched = min(others, _MOST_COMPARED) + 1
     least = max(FEWEST_HOLDERS, searched // 2 + 1)
     if len(claims) + 1 < least:
-        return 0
+        return NO_WORDS
     changes: Counter[int] = Counter()
     for claim in claims:
         for first, end in (tile for s in claim.shared for tile in s.alignment.identical):
@@ -103,9 +104,9 @@ def _prompt(query: Query, claims: Sequence[Claim], others: int) -> int:
     ends = [_ends(claim, len(query.document.text) / words) for claim in claims if claim.shared]
     lengths = sorted(claim.match.header.characters for claim in claims)
     usual = lengths[len(lengths) // 2] / len(query.document.text)
-    prompt = word_set(prompt_ranges(runs, words, usual * words, usual_ends(ends, searched - 1)))
+    prompt = WordSet(prompt_ranges(runs, words, usual * words, usual_ends(ends, searched - 1)))
     # With nothing else in it, the document may as well be a copy of what they all quote.
-    return prompt if prompt.bit_count() < 0.9 * words else 0
+    return prompt if len(prompt) < 0.9 * words else NO_WORDS
 
 
 def _ends(claim: Claim, characters_a_word: float) -> Ends:
@@ -117,29 +118,29 @@ def _ends(claim: Claim, characters_a_word: float) -> Ends:
     return ends_with(before / characters_a_word, after / characters_a_word)
 
 
-def _held_by_many(words: int, claims: Sequence[Claim]) -> int:
+def _held_by_many(words: WordSet, claims: Sequence[Claim]) -> WordSet:
     """Last year's essays have the prompt too. A reading that the class copied is one source."""
-    levels = [words] + [0] * _MANY_HOLDERS
+    levels = [words] + [NO_WORDS] * _MANY_HOLDERS
     for claim in claims if words else ():
         held = claim.words
         levels[1:] = [level | (below & held) for below, level in pairwise(levels)]
     return levels[-1]
 
 
-def _drop_numbers_and_forms(query: Query, claim: Claim) -> int:
+def _drop_numbers_and_forms(query: Query, claim: Claim) -> WordSet:
     """By themselves: beside copied prose they count. So does a copy of a whole text."""
     header = claim.match.header
     forms = list(filter(_is_form, claim.shared))
     if sum(map(_length, forms)) < _FORM_SHARE * query.suspect.words:
         forms = [shared for shared in forms if _is_usual(shared, _USUAL_FORM)]
-    empty = [shared for shared in claim.shared if shared in forms or _is_numbers(shared)]
+    empty = dict.fromkeys([*forms, *filter(_is_numbers, claim.shared)])
     if not empty or header.digest == query.document.digest:
-        return 0
+        return NO_WORDS
     rest = union(shared.words for shared in claim.shared if shared not in empty)
-    found = empty[0].alignment
+    found = next(shared.alignment for shared in claim.shared if shared in empty)
     is_whole = found.verbatim and len(found.source_text) >= 0.9 * header.characters
-    if rest.bit_count() >= _MUCH or is_whole:
-        return 0
+    if len(rest) >= _MUCH or is_whole:
+        return NO_WORDS
     claim.leave_out(empty, "stock")
     return union(shared.identical for shared in empty)
 
@@ -179,19 +180,19 @@ def _is_bibliographic(query: Query, shared: Shared) -> bool:
     )
 
 
-def _drop_what_many_hold(weak: Sequence[Claim], total: int) -> int:
+def _drop_what_many_hold(weak: Sequence[Claim], total: int) -> WordSet:
     if len(weak) < _MANY_HOLDERS:
-        return 0
+        return NO_WORDS
     short = [
         (claim, shared)
         for claim in weak
         for shared in claim.shared
-        if shared.identical.bit_count() <= _LONGEST_STOCK
+        if len(shared.identical) <= _LONGEST_STOCK
     ]
     dropped = [pair for place in _places(short) if _has_unrelated_holders(place) for pair in place]
     stock = union(shared.identical for _, shared in dropped)
-    if stock.bit_count() > _MOST_STOCK_SHARE * total:
-        return 0
+    if len(stock) > _MOST_STOCK_SHARE * total:
+        return NO_WORDS
     for claim, shared in dropped:
         claim.leave_out([shared], "stock")
     return union(shared.words for _, shared in dropped)
@@ -203,12 +204,12 @@ Place = list[tuple[Claim, Shared]]
 def _places(found: Place) -> Iterator[Place]:
     """Matches that mostly overlap one another."""
     place: Place = []
-    words = 0
+    words = NO_WORDS
     for claim, shared in sorted(found, key=lambda pair: pair[1].alignment.span[:2]):
-        smaller = min(words.bit_count(), shared.words.bit_count())
-        if place and 2 * (words & shared.words).bit_count() < smaller:
+        smaller = min(len(words), len(shared.words))
+        if place and 2 * len(words & shared.words) < smaller:
             yield place
-            place, words = [], 0
+            place, words = [], NO_WORDS
         place.append((claim, shared))
         words |= shared.words
     yield place

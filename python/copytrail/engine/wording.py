@@ -1,6 +1,6 @@
 """Finds shared wording: the native retrieval and aligner, in the model's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import attrgetter
 
 from copytrail import _native
@@ -8,28 +8,34 @@ from copytrail.engine.query import Query
 from copytrail.model.alignment import Alignment, Makeup, Match, Piece, Scored
 from copytrail.model.document import Document
 from copytrail.model.header import Header
-from copytrail.store.versions import decoded
+from copytrail.store.versions import decoded, encoded
 
 _makeup = attrgetter(*Makeup._fields)
 
 
-def match_documents(
-    query: Query, sources: Sequence[Document], background: _native.Background | None = None
-) -> list[Match]:
+def match_documents(query: Query, sources: Sequence[Document]) -> list[Match]:
     """A match for each source, whether or not it shares anything."""
-    aligned = _native.align_texts(query.suspect, [source.text for source in sources], background)
+    aligned = _native.align_texts(query.suspect, [source.text for source in sources])
     return [
         Match(Header.of(source), tuple(map(_alignment, found)), query.score(source))
         for source, found in zip(sources, aligned, strict=True)
     ]
 
 
+def align_candidates(
+    query: Query, candidates: Sequence[_native.Candidate], background: _native.Background
+) -> list[tuple[Alignment, ...]]:
+    aligned = _native.align_candidates(query.suspect, candidates, background) if candidates else ()
+    return [tuple(map(_alignment, found)) for found in aligned]
+
+
 def match_candidates(
-    query: Query, retrieved: _native.Retrieval, with_text: bool = False
+    query: Query, retrieved: _native.Retrieval, own: Collection[Header], with_text: bool
 ) -> list[Match]:
-    """A match for each candidate that shares something."""
-    settings, candidates, matches = query.settings, retrieved.candidates, []
-    aligned = _native.align_candidates(query.suspect, candidates, retrieved.background)
+    """A match for each candidate that shares something, but for the document's `own` entries."""
+    settings, matches, skipped = query.settings, [], set(map(encoded, own))
+    candidates = [each for each in retrieved.candidates if each.stored.header not in skipped]
+    aligned = align_candidates(query, candidates, retrieved.background)
     for candidate, found in zip(candidates, aligned, strict=True):
         if not found and not settings.judges_every_candidate:
             continue
@@ -39,8 +45,7 @@ def match_candidates(
         if text is not None and settings.needs_source_text:
             scored = query.score(header.document(text))
         if found or scored.is_case:
-            alignments = tuple(map(_alignment, found))
-            matches.append(Match(header, alignments, scored, text if with_text else None))
+            matches.append(Match(header, found, scored, text if with_text else None))
     return matches
 
 

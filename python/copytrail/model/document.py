@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from numbers import Integral
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from copytrail import _native
 from copytrail.errors import InputError, ReadError
@@ -41,7 +42,8 @@ class ExportedAs(NamedTuple):
 class Document:
     """A text to index or check. Every offset in a report counts characters of `text`.
 
-    Without an `id` it gets one from a hash of its text. `meta` holds JSON values, such as
+    A whole number as `id` becomes its digits, and without one it gets a hash of its text.
+    `meta` holds JSON values, such as
     `author` and `date`. `read` fills in the rest.
     """
 
@@ -62,8 +64,12 @@ class Document:
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
             raise InputError(f"a Document's text must be a str, not {type(self.text).__name__}")
+        if isinstance(self.id, Integral) and not isinstance(self.id, bool):
+            object.__setattr__(self, "id", str(self.id))
         if not isinstance(self.id, str | None):
-            raise InputError(f"a Document's id must be a str, not {type(self.id).__name__}")
+            raise InputError(
+                f"a Document's id must be a str or an int, not {type(self.id).__name__}"
+            )
         text = valid_unicode(self.text)
         encoded = text.encode()
         if len(encoded) > _native.MAX_TEXT_BYTES:
@@ -98,11 +104,23 @@ class Document:
         return tuple(notice.message for notice in self.notices)
 
 
+class Table(Protocol):
+    """A table of pandas, polars or Arrow."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
 PathLike: TypeAlias = str | os.PathLike[str]
-Input: TypeAlias = Document | PathLike
+Input: TypeAlias = Document | PathLike | Mapping[Any, Any] | Table
 """Where a document is expected, a `str` is always a path."""
 Inputs: TypeAlias = Input | Iterable[Input]
 
 
-def each_input(inputs: Inputs) -> Iterable[Input]:
-    return [inputs] if isinstance(inputs, Document | str | os.PathLike) else inputs
+def is_rows(given: object) -> bool:
+    methods = ("itertuples", "iter_rows", "read_next_batch", "to_batches", "num_columns")
+    return isinstance(given, Mapping) or any(hasattr(type(given), name) for name in methods)
+
+
+def each_input(inputs: Any) -> Iterable[Any]:
+    is_one = isinstance(inputs, Document | str | os.PathLike) or is_rows(inputs)
+    return [inputs] if is_one else inputs

@@ -30,7 +30,7 @@ class Pair(Result):
     similar: bool | None = None
     sentences: tuple[SentencePair, ...] | None = None
     identical: float = 0.0
-    """The part of `similarity` that lies in tiles."""
+    """The larger of the two shares that lie in tiles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +96,8 @@ class Scan(Result):
     notices: tuple[Notice, ...] = ()
     authors: tuple[AuthorRow, ...] = ()
     """Highest unquoted similarity first."""
+    duplicates: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """With `min_identical`: each document that a longer or an archived one holds, and that one."""
     reports: tuple[Report, ...] = for_views(())
     """For each document, against the other authors' and `against` together."""
     settings: tuple[str, ...] = for_views(())
@@ -106,6 +108,18 @@ class Scan(Result):
     def pair_rows(self) -> list[dict[str, Any]]:
         """A flat row for each pair, as `pandas.DataFrame` and `polars.DataFrame` take them."""
         return list(map(pair_row, self.pairs))
+
+    def document_rows(self) -> list[dict[str, Any]]:
+        """A row for every document, with its cluster and what it duplicates, or else `None`."""
+        numbers = {name: each.number for each in self.clusters for name in each.documents}
+        return [
+            {
+                "document": name,
+                "cluster": numbers.get(name),
+                "duplicate_of": self.duplicates.get(name),
+            }
+            for name in self.documents
+        ]
 
     def passage_rows(self) -> list[dict[str, Any]]:
         return list(self._passage_rows())

@@ -1,15 +1,8 @@
-"""A set of a document's words is an integer with a bit for each."""
+"""Sets of a document's words, by position. They have `&`, `|`, `-`, `len` and `runs`."""
 
-import re
-from collections.abc import Iterable
+from copytrail._native import WordSet
 
+union = WordSet.union
+NO_WORDS = WordSet()
 
-def word_set(ranges: Iterable[tuple[int, int]]) -> int:
-    bits = 0
-    for first, end in ranges:
-        bits |= ((1 << (end - first)) - 1) << first
-    return bits
-
-
-def word_ranges(words: int) -> list[tuple[int, int]]:
-    return [run.span() for run in re.finditer("1+", f"{words:b}"[::-1])]
+__all__ = ["NO_WORDS", "WordSet", "union"]

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,13 +13,16 @@ from typing import TypeVar
 from copytrail import _native
 from copytrail.errors import InputError, ReadError
 from copytrail.model.details import STANDARD_INPUT
-from copytrail.model.document import Document, Input, Inputs, PathLike, each_input
+from copytrail.model.document import Document, Input, Inputs, PathLike, each_input, is_rows
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
+from copytrail.reading.bulk.frames import documents_in
+from copytrail.reading.bulk.json_lines import looks_like_record
+from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields
+from copytrail.reading.bulk.tables import looks_like_table
 from copytrail.reading.formats import Extracted, NoDocumentError, UnreadableError, reader_version
 from copytrail.reading.formats.plain import decode
 from copytrail.reading.ocr_options import Languages, Ocr, OcrMode
-from copytrail.reading.records import looks_like_record
 from copytrail.reading.unpack import (
     Item,
     Unparsed,
@@ -33,8 +37,10 @@ from copytrail.system.threads import ordered_map
 
 T = TypeVar("T")
 
+_JSON_LIST = re.compile(rb'\s*\[\s*\{\s*"')
 _READ_AS_TEXT = Notice(
-    "read-as-text", "It starts like JSON Lines, but is not named .jsonl and was read as one text."
+    "read-as-text",
+    "It starts like records, but is not named .jsonl or .csv and was read as one text.",
 )
 
 
@@ -84,12 +90,15 @@ def _only_document(name: str, items: Iterator[Item], ocr: Ocr) -> Document:
     return parsed
 
 
-def as_document(given: Input, ocr: Ocr = Ocr()) -> Document:  # noqa: B008 (it is frozen)
+def as_document(given: Input, ocr: Ocr = Ocr(), fields: Fields = DEFAULT_FIELDS) -> Document:  # noqa: B008
     if isinstance(given, Document):
         return _with_words(given)
-    items = (
-        unpack_standard_input() if given == STANDARD_INPUT else unpack_file(resolved(given), False)
-    )
+    if not isinstance(given, str | os.PathLike):
+        return _only_document("the input", unpack_all(given, fields), ocr)
+    if given == STANDARD_INPUT:
+        items = unpack_standard_input(fields)
+    else:
+        items = unpack_file(resolved(given), False, fields)
     return _only_document(os.fspath(given), items, ocr)
 
 
@@ -97,18 +106,23 @@ def original_of(document_id: str) -> bytes | None:
     """The bytes of a file or a ZIP's member, if they can be read again."""
     if not Path(document_id).is_absolute():
         return None
-    found = next(unpack_file(Path(document_id), False), None)
+    found = next(unpack_file(Path(document_id), False, DEFAULT_FIELDS), None)
     return found.data if isinstance(found, Unparsed) else None
 
 
 def read_many(
-    inputs: Inputs, *, ocr: OcrMode = "auto", ocr_language: Languages = ()
+    inputs: Inputs,
+    *,
+    ocr: OcrMode = "auto",
+    ocr_language: Languages = (),
+    text_field: str | None = None,
+    id_field: str | None = None,
 ) -> Iterator[Document | Failure]:
-    """Reads files, folders, ZIPs and JSON Lines in a fixed order, parsing on all cores.
+    """Reads files, folders, containers and tables in a fixed order, parsing on all cores.
 
     A document that can't be read gives a `Failure`. `"-"` is standard input.
     """
-    return parse_all(unpack_all(inputs), Ocr.of(ocr, ocr_language))
+    return parse_all(unpack_all(inputs, Fields(text_field, id_field)), Ocr.of(ocr, ocr_language))
 
 
 def parse_all(items: Iterable[Item], ocr: Ocr) -> Iterator[Document | Failure]:
@@ -137,26 +151,30 @@ def _without_notices(items: Iterable[T | Notice]) -> Iterator[T]:
             yield item
 
 
-def list_inputs(inputs: Inputs) -> Iterator[Listed]:
+def list_inputs(inputs: Inputs, fields: Fields) -> Iterator[Listed]:
     """Walks the folders, and reads no document."""
     seen: set[Path] = set()
     for given in each_input(inputs):
         if isinstance(given, Document):
             yield given
+        elif is_rows(given):
+            yield from documents_in(given, fields, is_alone=given is inputs)
+        elif not isinstance(given, str | os.PathLike):
+            raise InputError(f"expected a path, a Document or a table, not {type(given).__name__}")
         elif given == STANDARD_INPUT:
-            yield from unpack_standard_input()
+            yield from unpack_standard_input(fields)
         else:
             named = resolved(given)
             for found in walk(named, seen):
                 yield File(found, found != named) if isinstance(found, Path) else found
 
 
-def unpack(listed: Listed) -> Iterable[Item]:
-    return unpack_file(listed.path, listed.walked) if isinstance(listed, File) else [listed]
+def unpack(listed: Listed, fields: Fields) -> Iterable[Item]:
+    return unpack_file(listed.path, listed.walked, fields) if isinstance(listed, File) else [listed]
 
 
-def unpack_all(inputs: Inputs) -> Iterator[Item]:
-    return chain.from_iterable(map(unpack, list_inputs(inputs)))
+def unpack_all(inputs: Inputs, fields: Fields) -> Iterator[Item]:
+    return chain.from_iterable(unpack(listed, fields) for listed in list_inputs(inputs, fields))
 
 
 def _is_quick(item: object) -> bool:
@@ -178,7 +196,9 @@ def _parse(item: Item, ocr: Ocr) -> Document | Failure | Notice:
 
 def _extract(file: Unparsed, ocr: Ocr) -> Document:
     if file.kind == "text":
-        is_odd = looks_like_record(io.BytesIO(file.data).readline())
+        line = io.BytesIO(file.data).readline()
+        is_odd = looks_like_record(line) or looks_like_table(line, DEFAULT_FIELDS)
+        is_odd |= bool(_JSON_LIST.match(file.data))
         found = Extracted(decode(file.data), notices=(_READ_AS_TEXT,) if is_odd else ())
     else:
         from copytrail.reading import parser_pool
@@ -195,6 +215,7 @@ def _extract(file: Unparsed, ocr: Ocr) -> Document:
     return Document(
         found.text,
         file.id,
+        {**found.meta, **file.meta},
         origin=origin,
         layout=found.layout,
         notices=found.notices,

@@ -6,7 +6,7 @@ import zipfile
 
 from copytrail.model.report import PDF_MARK
 from copytrail.reading.formats import COMPOUND_FILE, FORMATS, UnreadableError
-from copytrail.reading.formats.extensions import KINDS, RECORDS, UNREADABLE_WORK, extension
+from copytrail.reading.formats.extensions import JSON_LINES, KINDS, UNREADABLE_WORK, extension
 
 # Programs give these names to plain text too.
 _LOOSE = ("doc", "dot", "rtf")
@@ -78,7 +78,9 @@ def kind_of_package(names: set[str]) -> str:
 
 def is_beside_parts(member: str) -> bool:
     """Whether a member of an office file is a document that is no part of it."""
-    kind = KINDS.get(extension(member), "zip" if extension(member) in ("zip", *RECORDS) else None)
+    kind = KINDS.get(
+        extension(member), "zip" if extension(member) in ("zip", *JSON_LINES) else None
+    )
     return kind not in (None, "html", "image", "mhtml") and not member.startswith(("word/", "ppt/"))
 
 

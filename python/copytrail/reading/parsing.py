@@ -6,7 +6,7 @@ from importlib import import_module
 from copytrail.model.notice import NoticeCode
 from copytrail.reading.formats import FORMATS, Extracted, UnreadableError
 from copytrail.reading.formats.composer import Composer
-from copytrail.reading.formats.extensions import READABLE, UNREADABLE_WORK, extension
+from copytrail.reading.formats.extensions import KINDS, UNREADABLE_WORK, extension
 from copytrail.reading.formats.package import open_package
 from copytrail.reading.formats.plain import decode
 from copytrail.reading.kinds import kind_of
@@ -40,7 +40,7 @@ def _read_picture(data: bytes, composer: Composer) -> set[NoticeCode]:
 
 def _parse_embedded(data: bytes, name: str, composer: Composer) -> None:
     """Settings, data and other files that hold nobody's writing are passed over."""
-    if extension(name) not in READABLE | UNREADABLE_WORK:
+    if extension(name) not in {"", "zip", *KINDS, *UNREADABLE_WORK}:
         return
     kind = kind_of(name, data)
     if kind == "zip":

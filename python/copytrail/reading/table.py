@@ -12,8 +12,8 @@ from copytrail.reading.formats import UnreadableError
 from copytrail.reading.formats.plain import decode
 from copytrail.system.files import MAX_FILE_BYTES, file_bytes
 
-_DELIMITERS = ",;\t|"
-_MOST_TITLE_ROWS = 30
+DELIMITERS = ",;\t|"
+MOST_TITLE_ROWS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ def read_table(file: Path, required: Mapping[str, Sequence[str]]) -> list[Row]:
     """
     lines = list(io.StringIO(read_text(file), newline=""))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    for delimiter in _DELIMITERS:
+    for delimiter in DELIMITERS:
         rows = _rows(lines, delimiter)
         for number, cells, _ in rows:
             header = _header(cells, required)
@@ -50,7 +50,7 @@ def read_table(file: Path, required: Mapping[str, Sequence[str]]) -> list[Row]:
                 if found := [_row(file, header, *row) for row in body]:
                     return found
                 raise InputError(f"{file} has no rows below its header")
-            if number >= _MOST_TITLE_ROWS:
+            if number >= MOST_TITLE_ROWS:
                 break
     raise InputError(f"{file} needs a header row that names the columns {' and '.join(required)}")
 

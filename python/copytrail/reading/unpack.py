@@ -1,25 +1,28 @@
-"""Opens whatever holds documents: a file, standard input, a ZIP, or JSON Lines."""
+"""Opens whatever holds documents: a file, standard input, a ZIP, a tar file, or records."""
 
-import gzip
 import io
-import lzma
 import os
 import stat
 import sys
 import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from copytrail.errors import ReadError
 from copytrail.model.details import STANDARD_INPUT, Origin
 from copytrail.model.document import Document, digest_of
 from copytrail.model.report import Failure
+from copytrail.reading.bulk.crawls import read_wet
+from copytrail.reading.bulk.dumps import is_dump, read_dump
+from copytrail.reading.bulk.json_lines import looks_like_export, looks_like_record, read_records
+from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields, Records
+from copytrail.reading.bulk.tables import looks_like_table, read_csv, read_parquet
+from copytrail.reading.compression import DAMAGE, decompressed, tar_members
 from copytrail.reading.formats import PASSWORD, UnreadableError
-from copytrail.reading.formats.extensions import RECORDS, extension
+from copytrail.reading.formats.extensions import CSV, JSON_LINES, RECORDS, TAR, extension
 from copytrail.reading.kinds import (
     is_beside_parts,
     is_hidden,
@@ -27,7 +30,6 @@ from copytrail.reading.kinds import (
     kind_of,
     kind_of_package,
 )
-from copytrail.reading.records import looks_like_export, looks_like_record, read_records
 from copytrail.reading.walk import pass_over_hidden, refusal
 from copytrail.reading.zip_names import member_paths
 from copytrail.system.files import MAX_FILE_BYTES, TOO_LARGE, cause_of, read_limited
@@ -38,14 +40,7 @@ MAX_ZIP_MEMBERS = 500_000
 # Documents shrink 3 to 20 times. Above this ratio, a ZIP of over 100 MB is built to exhaust.
 _MAX_ZIP_RATIO = 200
 _MAX_ZIP_DEPTH = 3
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    NotImplementedError,
-    ValueError,
-)
+_START_BYTES = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,37 +51,44 @@ class Unparsed:
     origin: Origin
     is_named: bool = True
     """The user named it, and so takes it for a document."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
 
 
 Item = Unparsed | Document | Failure
 
 
-def unpack_file(file: Path, walked: bool) -> Iterator[Item]:
+def unpack_file(file: Path, walked: bool, fields: Fields) -> Iterator[Item]:
     try:
         with file.open("rb") as stream:
             if stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode):
                 # The shell gives every pipe the same name, which must not make them one document.
-                yield from _unpack_unnamed(str(file), stream)
+                yield from _unpack_unnamed(str(file), stream, fields)
             elif not (walked and _passes_over(str(file), stream.peek(4096))):
-                yield from _Unpacker(str(file), is_named=not walked).unpack(str(file), stream, 0)
+                yield from _Unpacker(str(file), fields, is_named=not walked).unpack(
+                    str(file), stream, 0
+                )
     except (NotADirectoryError, FileNotFoundError):
-        yield from _inside_zip(file)
+        yield from _inside_container(file, fields)
     except OSError as error:
         yield Failure(str(file), cause_of(error))
 
 
 def unpack_stream(name: str, stream: IO[bytes]) -> Iterator[Item]:
-    return _Unpacker(None).unpack(name, stream, 0)
+    return _Unpacker(None, DEFAULT_FIELDS).unpack(name, stream, 0)
 
 
-def _inside_zip(path: Path) -> Iterator[Item]:
-    """A ZIP's member, or a folder in it, can be named as its id has it."""
-    holder = next((p for p in path.parents if extension(p.name) == "zip" and p.is_file()), None)
+def _inside_container(path: Path, fields: Fields) -> Iterator[Item]:
+    """A member of a ZIP or tar file, or a folder in it, can be named as its id has it."""
+    holder = next(
+        (p for p in path.parents if extension(p.name) in ("zip", *TAR) and p.is_file()), None
+    )
     members = []
     if holder:
         try:
             with holder.open("rb") as stream:
-                members = list(_Unpacker(str(holder), only=path).unpack(str(holder), stream, 0))
+                members = list(
+                    _Unpacker(str(holder), fields, only=path).unpack(str(holder), stream, 0)
+                )
         except OSError as error:
             members = [Failure(str(holder), cause_of(error))]
     yield from members or [Failure(str(path), "does not exist")]
@@ -106,17 +108,19 @@ def _leave_export(name: str) -> None:
     notify("left-out", f"left out, since it is a copytrail export; {remedy}", name)
 
 
-def unpack_standard_input() -> Iterator[Item]:
-    return _unpack_unnamed("standard input", sys.stdin.buffer)
+def unpack_standard_input(fields: Fields) -> Iterator[Item]:
+    return _unpack_unnamed("standard input", sys.stdin.buffer, fields)
 
 
-def _unpack_unnamed(name: str, stream: IO[bytes]) -> Iterator[Item]:
+def _unpack_unnamed(name: str, stream: IO[bytes], fields: Fields) -> Iterator[Item]:
     if isinstance(stream, io.BufferedReader) and stream.peek(2).startswith(b"\x1f\x8b"):
-        stream = gzip.GzipFile(fileobj=stream)  # type: ignore[assignment]
+        stream = decompressed(stream, "gz")
     try:
         first = stream.readline(MAX_FILE_BYTES + 1)
-        if looks_like_record(first):
-            records = read_records(name, stream, STANDARD_INPUT, first)
+        is_record = looks_like_record(first, fields)
+        if is_record or looks_like_table(first, fields):
+            read = read_records if is_record else read_csv
+            records = read(name, stream, STANDARD_INPUT, fields, first)
             yield from (record for _, record in records)
             return
         data = first + read_limited(name, stream)
@@ -124,69 +128,128 @@ def _unpack_unnamed(name: str, stream: IO[bytes]) -> Iterator[Item]:
         yield from unpack_stream(f"stdin-{digest_of(data)[:12]}", io.BytesIO(data))
     except ReadError as error:
         yield Failure(error.document, error.cause)
-    except (OSError, *_DAMAGE) as error:
+    except UnreadableError as error:
+        yield Failure(name, str(error))
+    except (OSError, *DAMAGE) as error:
         yield Failure(name, f"is damaged or cut short ({error})")
 
 
 class _Unpacker:
     """`only` is the one member, or folder of members, that is wanted."""
 
-    def __init__(self, path: str | None, is_named: bool = True, only: Path | None = None) -> None:
+    def __init__(
+        self, path: str | None, fields: Fields, is_named: bool = True, only: Path | None = None
+    ) -> None:
         self._path = path
+        self._fields = fields
         self._is_named = is_named
         self._only = only
         self._expanded = self._members = 0
         self._uses: Counter[str] = Counter()
 
-    def unpack(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Item]:
+    def unpack(self, name: str, packed: IO[bytes], depth: int) -> Iterator[Item]:
+        claimed, stream = extension(name), decompressed(packed, name.lower().rpartition(".")[2])
+        is_plain = depth == 0 and stream is packed and stream.seekable()
         try:
-            if name.lower().endswith(".gz"):
-                stream = gzip.GzipFile(fileobj=stream)  # type: ignore[assignment]
-            if extension(name) in RECORDS:
-                yield from self._records(name, stream, depth)
-            elif depth == 0 and name.lower().endswith(".zip") and stream.seekable():
+            if claimed in CSV and not (self._fields.text_field or (self._is_named and not depth)):
+                # Beside essays it is likelier a gradebook, or someone's data.
+                notify(
+                    "left-out", "left out, since it is a table; name it, or give --text-field", name
+                )
+            elif claimed in RECORDS:
+                yield from self._records(name, self._read_records(name, stream, is_plain), depth)
+            elif claimed in TAR:
+                yield from self._tar(name, stream, None if depth else packed, depth)
+            elif claimed == "zip" and is_plain:
                 yield from self._zip(name, stream, depth)
-            else:
+            elif claimed not in ("", "xml"):
                 yield from self._file(name, read_limited(name, stream), depth)
+            elif is_dump(start := stream.read(_START_BYTES)):
+                yield from self._dump(name, stream, start, depth)
+            else:
+                yield from self._file(name, start + read_limited(name, stream), depth)
         except ReadError as error:
             yield Failure(error.document, error.cause)
         except UnreadableError as error:
             yield Failure(name, str(error))
-        except (gzip.BadGzipFile, *_DAMAGE) as error:
+        except (OSError, *DAMAGE) as error:
+            if isinstance(error, OSError) and error.errno:
+                raise  # bz2 and gzip report damage without a number
             yield Failure(name, f"is damaged or cut short ({error})")
 
     def _file(self, name: str, data: bytes, depth: int) -> Iterator[Item]:
-        kind = kind_of(name, data)
+        kind, is_named = kind_of(name, data), self._is_named and not depth
         if kind == "zip" or (extension(name) == "zip" and data.startswith(b"PK")):
             yield from self._zip(name, io.BytesIO(data), depth)
         elif kind == "text" and looks_like_export(data):
-            if self._is_named and not depth:
+            if is_named:
                 raise UnreadableError("is a copytrail export; end its name in .jsonl to restore it")
             _leave_export(name)
+        elif kind == "text" and extension(name) == "xml" and not is_named:
+            notify("left-out", "left out, since it is XML of a kind that is not a document", name)
         elif not (depth and _passes_over(name, data)):
-            origin = Origin(self._path, digest_of(data))
-            yield Unparsed(name, kind, data, origin, self._is_named and not depth)
+            yield Unparsed(name, kind, data, Origin(self._path, digest_of(data)), is_named)
 
-    def _records(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Item]:
-        for line, record in read_records(name, stream, name):
-            if (
-                isinstance(record, Document)
-                and record.exported_as
-                and (depth or not self._is_named)
-            ):
+    def _read_records(self, name: str, stream: IO[bytes], is_plain: bool) -> Records:
+        claimed = extension(name)
+        if claimed == "parquet":  # it is read from its end
+            whole = stream if is_plain else io.BytesIO(read_limited(name, stream))
+            return read_parquet(name, whole, name, self._fields)
+        if claimed in CSV | JSON_LINES:
+            return (read_csv if claimed in CSV else read_records)(name, stream, name, self._fields)
+        return read_wet(name, stream, name)
+
+    def _records(self, name: str, records: Records, depth: int) -> Iterator[Item]:
+        for place, record in records:
+            is_export = isinstance(record, Document) and record.exported_as
+            if is_export and (depth or not self._is_named):
                 _leave_export(name)
                 return
             if isinstance(record, Document) and depth:
-                inner = self._unused(name, f"line {line}" if record.is_unnamed else record.id)
+                inner = self._unused(name, place if record.is_unnamed else record.id)
                 if self._is_wanted(inner):
                     yield replace(record, id=inner, origin=Origin(self._path))
             else:
                 yield record
 
+    def _dump(self, name: str, stream: IO[bytes], start: bytes, depth: int) -> Iterator[Item]:
+        for own, kind, data, meta in read_dump(name, stream, start):
+            if not depth:
+                yield Unparsed(
+                    own, kind, data, Origin(None, digest_of(data), records=name), False, meta
+                )
+            elif self._is_wanted(inner := self._unused(name, own)):
+                yield Unparsed(inner, kind, data, Origin(self._path, digest_of(data)), False, meta)
+
+    def _tar(
+        self, name: str, stream: IO[bytes], file: IO[bytes] | None, depth: int
+    ) -> Iterator[Item]:
+        """One that is a `file` by itself may be of any size, since corpora come that way."""
+        expanded = 0
+        for member, content in tar_members(stream):
+            expanded += member.size
+            if file is None or not file.seekable():
+                self._refuse_excess(member.size, 1, member.size, depth)
+            else:
+                _refuse_bomb(expanded - member.size, file.tell())
+            parts = [part for part in member.name.split("/") if part not in ("", ".", "..")]
+            inner = self._unused(name, "/".join(parts) or "(no name)")
+            if not self._is_wanted(inner):
+                continue
+            if content is None:
+                notify("left-out", "left out, since it is a link or a device", inner)
+            elif self._is_hidden(inner, parts):
+                pass_over_hidden(inner, content.read(_START_BYTES))
+            elif (refused := _refusal(inner, member.size)) is not None:
+                yield from refused
+            else:
+                yield from self.unpack(inner, content, depth + 1)
+
     def _zip(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Item]:
         archive = zipfile.ZipFile(stream)
         members = sorted(archive.infolist(), key=lambda member: member.filename)
-        self._refuse_excess(members, stream.seek(0, io.SEEK_END), depth)
+        expanded = sum(member.file_size for member in members)
+        self._refuse_excess(expanded, len(members), stream.seek(0, io.SEEK_END), depth)
         # A folder's entry has no content.
         members = [m for m in members if m.file_size or not m.orig_filename.endswith(("/", "\\"))]
         if not members:
@@ -203,29 +266,30 @@ class _Unpacker:
         for member, parts in zip(members, member_paths(members), strict=True):
             inner = self._unused(name, "/".join(parts) or "(no name)")
             if self._is_wanted(inner):
-                is_named = self._only is not None and self._only.is_relative_to(inner)
                 try:
-                    if any(map(is_hidden, parts)) and not is_named:
+                    if self._is_hidden(inner, parts):
                         is_locked = member.flag_bits & 1
                         pass_over_hidden(
                             inner, b"" if is_locked else archive.open(member).read(4096)
                         )
                     else:
                         yield from self._member(inner, archive, member, depth)
-                except (OSError, *_DAMAGE) as error:
+                except (OSError, *DAMAGE) as error:
                     yield Failure(inner, f"cannot be unpacked ({error})")
 
     def _member(
         self, name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int
     ) -> Iterator[Item]:
-        if (refused := refusal(name)) is not None:
+        if (refused := _refusal(name, member.file_size)) is not None:
             yield from refused
         elif member.flag_bits & 1:
             yield Failure(name, PASSWORD)
-        elif member.file_size > MAX_FILE_BYTES and extension(name) not in RECORDS:
-            yield Failure(name, TOO_LARGE)
         else:
             yield from self.unpack(name, archive.open(member), depth + 1)
+
+    def _is_hidden(self, name: str, parts: list[str]) -> bool:
+        is_named = self._only is not None and self._only.is_relative_to(name)
+        return any(map(is_hidden, parts)) and not is_named
 
     def _is_wanted(self, name: str) -> bool:
         only = self._only
@@ -241,15 +305,27 @@ class _Unpacker:
             else self._unused(container, f"({self._uses[name]})/{inner}")
         )
 
-    def _refuse_excess(self, members: list[zipfile.ZipInfo], size: int, depth: int) -> None:
+    def _refuse_excess(self, expanded: int, members: int, size: int, depth: int) -> None:
         """By the sizes that a ZIP declares, beyond which `zipfile` does not read."""
-        expanded = sum(member.file_size for member in members)
         self._expanded += expanded
-        self._members += len(members)
+        self._members += members
         if depth >= _MAX_ZIP_DEPTH:
-            raise UnreadableError(f"is a ZIP inside {depth} others, which is over the limit")
+            raise UnreadableError(
+                f"is a ZIP or tar file inside {depth} others, which is over the limit"
+            )
         if self._expanded > MAX_ZIP_BYTES or self._members > MAX_ZIP_MEMBERS:
             limit = f"{MAX_ZIP_BYTES // 10**9} GB or {MAX_ZIP_MEMBERS:,} files"
             raise UnreadableError(f"expands to over the limit of {limit}; unpack it first")
-        if expanded > max(100_000_000, _MAX_ZIP_RATIO * size):
-            raise UnreadableError(f"expands to over the limit of {_MAX_ZIP_RATIO} times its size")
+        _refuse_bomb(expanded, size)
+
+
+def _refuse_bomb(expanded: int, size: int) -> None:
+    if expanded > max(100_000_000, _MAX_ZIP_RATIO * size):
+        raise UnreadableError(f"expands to over the limit of {_MAX_ZIP_RATIO} times its size")
+
+
+def _refusal(member: str, size: int) -> list[Failure] | None:
+    refused = refusal(member)
+    if refused is None and size > MAX_FILE_BYTES and extension(member) not in {"xml", *RECORDS}:
+        return [Failure(member, TOO_LARGE)]
+    return refused

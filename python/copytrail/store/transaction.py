@@ -63,7 +63,7 @@ class Transaction:
             self._flush()
 
     def delete(self, version: Version) -> None:
-        """Its bytes stay in the files until some merge."""
+        """Its bytes stay in the files until `finish`, which says nothing if it fails at that."""
         shard = self.shard_of(version.header.id)
         self._writers[shard].delete(version.stored)
         self._touched.add(shard)

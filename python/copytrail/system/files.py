@@ -13,7 +13,7 @@ TOO_LARGE = f"is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it"
 
 
 def read_limited(name: str, stream: IO[bytes]) -> bytes:
-    size = os.fstat(stream.fileno()).st_size if isinstance(stream, io.BufferedReader) else 0
+    size = os.fstat(stream.fileno()).st_size if type(stream) is io.BufferedReader else 0
     if size <= MAX_FILE_BYTES:
         data = stream.read() if size else stream.read(MAX_FILE_BYTES + 1)
         if len(data) <= MAX_FILE_BYTES:

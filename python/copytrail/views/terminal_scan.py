@@ -56,6 +56,20 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
             print_passage(screen, passage, (f"Pair {number}: {names[pair.a]}", names[pair.b]), full)
 
 
+def print_documents(screen: Screen, scan: Scan) -> None:
+    names = names_in(scan)
+    totals = f"{counted(len(scan.documents), 'document')}, {counted(len(scan.clusters), 'cluster')}"
+    screen.line(totals, "bold")
+    for line in _warnings(scan, names):
+        screen.line(line, "yellow")
+    rows = (
+        [names[row["document"]], str(row["cluster"] or ""), names.get(row["duplicate_of"], "")]
+        for row in scan.document_rows()
+    )
+    screen.line()
+    screen.table(["Document", "Cluster", "Duplicate of"], rows, left=[0, 2])
+
+
 def print_authors(screen: Screen, scan: Scan) -> None:
     names = names_in(scan)
     screen.line(

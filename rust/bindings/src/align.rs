@@ -47,7 +47,8 @@ pub struct Alignment {
     verbatim: bool,
 }
 
-fn aligned(
+fn described(
+    passages: Vec<Passage>,
     suspect: &Suspect,
     source: &Analysed,
     background: Option<&Background>,
@@ -73,7 +74,7 @@ fn aligned(
             verbatim: passage.verbatim,
         }
     };
-    align::align(&suspect.0, source).into_iter().map(alignment).collect()
+    passages.into_iter().map(alignment).collect()
 }
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
@@ -201,14 +202,15 @@ pub fn common_runs(
 }
 
 #[pyfunction]
-#[pyo3(signature = (suspect, sources, background=None))]
 pub fn align_texts(
     py: Python<'_>,
     suspect: &Suspect,
     sources: Vec<PyBackedStr>,
-    background: Option<&Background>,
 ) -> PyResult<Vec<Vec<Alignment>>> {
-    let align = |text: &PyBackedStr| aligned(suspect, &Analysed::new(text.to_string()), background);
+    let align = |text: &PyBackedStr| {
+        let source = Analysed::new(text.to_string());
+        described(align::align(&suspect.0, &source), suspect, &source, None)
+    };
     match &sources[..] {
         [one] => on_text(py, suspect.0.analysed.text.len() + one.len(), || Ok(vec![align(one)])),
         _ => parallel(py, || Ok(sources.par_iter().map(align).collect())),
@@ -223,7 +225,8 @@ pub fn align_candidates(
     background: &Background,
 ) -> PyResult<Vec<Vec<Alignment>>> {
     let align = |candidate: &Py<Candidate>| {
-        candidate.get().0.with_words(|source| aligned(suspect, source, Some(background)))
+        let take = |found, source: &Analysed| described(found, suspect, source, Some(background));
+        candidate.get().0.align(&suspect.0, take)
     };
     parallel(py, || candidates.par_iter().with_max_len(1).map(align).collect())
 }

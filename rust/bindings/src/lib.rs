@@ -7,6 +7,7 @@ mod page;
 mod pdfium;
 mod run;
 mod search;
+mod word_set;
 mod writer;
 
 #[pyo3::pymodule]
@@ -32,6 +33,8 @@ mod _native {
         Background, Candidate, Retrieval, Standings, Whole, count, cutoffs, retrieve,
     };
     #[pymodule_export]
+    use crate::word_set::WordSet;
+    #[pymodule_export]
     use crate::writer::{
         NewDocument, WriteLock, Writer, create_archive, read_journal, restore_shards,
         set_fault_hook, write_journal,
@@ -39,6 +42,10 @@ mod _native {
 
     #[pymodule_export]
     const MANIFEST: &str = copytrail_core::index::folder::MANIFEST;
+    #[pymodule_export]
+    const CROWD: usize = copytrail_core::index::CROWD;
+    #[pymodule_export]
+    const CLOSEST: usize = copytrail_core::index::CLOSEST;
     #[pymodule_export]
     const LOCK: &str = copytrail_core::index::folder::LOCK;
     #[pymodule_export]

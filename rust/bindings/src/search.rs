@@ -1,6 +1,6 @@
 //! Retrieval: from a query to the documents that are worth aligning.
 
-use copytrail_core::index::{self, Counts, Effort, MOST_PER_REGION, Standing};
+use copytrail_core::index::{self, Counts, Effort, Standing};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -85,11 +85,11 @@ pub fn count(
 #[pyfunction]
 pub fn cutoffs(parts: Vec<Py<Standings>>) -> Standings {
     let standings = parts.iter().flat_map(|part| &part.get().0).copied().collect();
-    Standings(index::cutoffs(standings, MOST_PER_REGION))
+    Standings(index::cutoffs(standings))
 }
 
 #[pyfunction]
-#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, kept_if_limited=None, is_left_out=None, whole=None))]
+#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, closest_only=false, is_left_out=None, whole=None))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords")]
 pub fn retrieve(
     py: Python<'_>,
@@ -97,11 +97,10 @@ pub fn retrieve(
     snapshots: Vec<Py<Snapshot>>,
     all_if_small: bool,
     screen: bool,
-    kept_if_limited: Option<usize>,
+    closest_only: bool,
     is_left_out: Option<Py<PyAny>>,
     whole: Option<&Whole>,
 ) -> PyResult<Retrieval> {
-    let kept_if_limited = kept_if_limited.unwrap_or(MOST_PER_REGION);
     let ask = is_left_out.map(|test| {
         move |header: &[u8]| {
             Python::attach(|py| test.call1(py, (header,))?.is_truthy(py)).unwrap_or(false)
@@ -109,7 +108,7 @@ pub fn retrieve(
     });
     let is_left_out = ask.as_ref().map(|ask| ask as _);
     let (effort, whole) =
-        (Effort { all_if_small, screen, kept_if_limited, is_left_out }, whole.map(|w| &w.0));
+        (Effort { all_if_small, screen, closest_only, is_left_out }, whole.map(|w| &w.0));
     let index::Retrieval { candidates, background, limited, standings } =
         parallel(py, || index::candidates(&suspect.0, &opened(&snapshots), effort, whole))?;
     let candidates = candidates.into_iter().map(|candidate| Py::new(py, Candidate(candidate)));

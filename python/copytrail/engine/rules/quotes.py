@@ -8,6 +8,7 @@ from copytrail.model.document import Document
 
 # A pair of marks stays within a paragraph and this many characters, or a stray one would run on.
 _LONGEST = 4000
+_MOST_PARAGRAPHS = 30
 _PARAGRAPH_BREAK = r"\n[ \t\r]*\n"
 
 
@@ -34,7 +35,7 @@ _OPENING = re.compile(r"[\"“”„«»「『`‘'](?<![^\s(\[][‘'])")
 
 # Each paragraph of a long quotation opens with a mark, and only the last closes with one.
 _PARAGRAPHS = (
-    rf'(?:["“][^"“”]{{1,{_LONGEST}}}?\n\s*(?=["“]\S))+'
+    rf'(?>["“][^"“”]{{1,{_LONGEST}}}?\n[ \t\r]*+(?=["“]\S)){{1,{_MOST_PARAGRAPHS}}}+'
     rf'["“](?:(?!{_PARAGRAPH_BREAK})[^"“”]){{1,{_LONGEST}}}+(?<=\S)["”](?![A-Za-z0-9])'
 )
 # Or it is announced, and has one pair of marks that can be told apart.
@@ -59,7 +60,7 @@ def quotation_spans(document: Document) -> list[tuple[int, int]]:
 
 def _stands_out(text: str, start: int, end: int) -> bool:
     """It is not just a paragraph whose first line is indented, like all the others."""
-    lead = text[: start - 1].rstrip()[-_LONGEST:].rpartition("\n")[2]
+    lead = text[max(0, start - _LONGEST) : start - 1].rstrip().rpartition("\n")[2]
     follows_on = text[end - 2 : end].strip("\r\n") and text[end : end + 1].strip()
     return not lead[:1].isspace() and not follows_on
 

@@ -18,7 +18,7 @@ _PUBLISHING = re.compile(
     r"\b(?:Proc|Proceedings|Journal|Press|Conference|University|Publish\w+|Retrieved|Accessed|arXiv"
     r"|pp|pages|[Vv]ol|thesis|doi|eds?)\b|://|\d[–-]\s*\d|\d\s?\(\d+\)|\[[JMCD]\]"
     r"|\(\d{4}\) \d+ [A-Z]|\b(?:Verlag|Hrsg|Éditions|Editorial|NXB|Nxb|[Tt]ạp chí|tr\.|S\. \d)"
-    r"|出版|\s//\s|№ ?\d|\d с\.|\b(?:М|СПб)\. ?:"
+    r"|\d{4};\d+[(:]|出版|\s//\s|№ ?\d|\d с\.|\b(?:М|СПб)\. ?:"
 )
 _ENDS_ENTRY = re.compile(r"(?:[.。．)\]}\d/]|://\S+)\s*$")
 _INITIALS = re.compile(r"\b[A-Z]\. ?[A-Z][a-z]|[a-z], [A-Z]\.|et al|[a-z]\. \d{4}\.|[a-z], \d{4};")

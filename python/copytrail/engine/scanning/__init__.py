@@ -8,7 +8,7 @@ from copytrail.engine.identity import with_known_metadata
 from copytrail.engine.scanning.authors import author_rows, member_report
 from copytrail.engine.scanning.comparison import SetComparison, text_key
 from copytrail.engine.scanning.members import read_members
-from copytrail.engine.scanning.pairs import Pairing
+from copytrail.engine.scanning.pairs import Least, Pairing
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
 from copytrail.model.document import Inputs
@@ -27,13 +27,13 @@ def scan_set(
     against: Shards | None,
     settings: Settings,
     author_from: str | None,
-    min_similarity: float,
+    least: Least,
     progress: Callable[[str], None],
 ) -> Scan:
     read = read_members(documents, settings, author_from, progress)
     members = [d for d in read.documents if not settings.exclusion.reason(d.id, {})]
     excluded, failed = len(read.documents) - len(members), read.failed
-    archive = ShardCorpus(against, with_text=True) if against else None
+    archive = ShardCorpus(against, in_scan=True) if against else None
     if archive:
         members = [with_known_metadata(m, archive.namesakes(m.id)) for m in members]
     compared = SetComparison(members, archive, settings)
@@ -54,7 +54,7 @@ def scan_set(
         )
 
     pairing = Pairing([member for member, _ in scored], compared, settings)
-    pairs, clusters = pairing.ranked(min_similarity)
+    pairs, clusters = pairing.ranked(least)
     sources, ids = pairing.sources(), pairing.ids()
     reports = tuple(
         member_report(
@@ -69,10 +69,12 @@ def scan_set(
     ]
     notices = [Notice(code, f"{what}: {count:,}.") for code, what, count in counts if count]
     described = settings.described
-    if compared.limited:
+    if pairing.limited:
         notices.append(Notice("limited", _LIMITED))
-    if min_similarity:
-        described += (f"pairs under {min_similarity:.0%} left out",)
+    if least.identical:
+        described += (f"pairs under {least.identical:.0%} word for word left out",)
+    if least.similarity:
+        described += (f"pairs under {least.similarity:.0%} left out",)
     return Scan(
         pairs=pairs,
         clusters=clusters,
@@ -83,6 +85,7 @@ def scan_set(
         aligned=len({frozenset(pair) for pair in compared.aligned}),
         notices=tuple(notices),
         authors=author_rows(reports, read, failed),
+        duplicates=pairing.duplicates(least),
         reports=reports,
         settings=described,
     )

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from copytrail import _native
@@ -13,30 +13,30 @@ from copytrail.engine.reporting import Found, build_report
 from copytrail.engine.rules.exclusion import Exclusion
 from copytrail.engine.scanning.templates import CommonText
 from copytrail.engine.settings import Settings
-from copytrail.engine.wording import match_documents
+from copytrail.engine.wording import align_candidates, match_documents
 from copytrail.errors import ReadError
 from copytrail.measures import MOST_PAIRS
 from copytrail.measures.profile import Profile
 from copytrail.measures.sentences import Sentences
 from copytrail.measures.setting import Measure
+from copytrail.model.alignment import Match
 from copytrail.model.details import Layout
 from copytrail.model.document import Document, digest_of
 from copytrail.model.header import Header
 from copytrail.model.report import Report, Source
 from copytrail.model.scan import LikelyTemplate
-from copytrail.model.word_sets import word_set
+from copytrail.model.word_sets import NO_WORDS, WordSet
 from copytrail.store.shards import Shards
-from copytrail.store.versions import decoded
+from copytrail.store.versions import encoded
 from copytrail.store.writing import changing
 from copytrail.system.threads import ordered_map
 
-# Where more documents share a passage than a lookup keeps, each is paired with this many of them.
-_CLOSEST_IF_LIMITED = 12
+_PLAIN = Layout()
 
 
 def text_key(text: Document | Header) -> str:
     """The same for the documents that must give the same result, which are aligned once."""
-    if text.layout == Layout():
+    if text.layout == _PLAIN:
         return text.digest
     return f"{text.digest} {digest_of(repr(text.layout).encode())}"
 
@@ -51,33 +51,46 @@ class SetCorpus:
         self._copies = copies
         self._partners = _partners(texts, settings.profile, settings) if settings.profile else None
         self._index = Shards.in_memory()
+        self._headers: dict[bytes, Header] = {}
+        """By the header that stands for a text in the index."""
         if self._partners is None:
             with changing(self._index, 0) as transaction:
                 for key, document in texts.items():
-                    transaction.write(Header.of(Document(document.text, key)), document.text)
+                    indexed = Header.of(Document(document.text, key))
+                    transaction.write(indexed, document.text)
+                    self._headers[encoded(indexed)] = replace(Header.of(document), id=key)
                 transaction.finish()
+        self._snapshots = self._index.snapshots()
 
     def search(self, query: Query) -> Evidence:
-        own, limited, background = text_key(query.document), False, None
-        keys: Iterable[str]
-        if self._partners is not None:
-            keys = self._partners[own]
+        own = text_key(query.document)
+        keys = {own} if self._copies[own] > 1 else set()
+        matches: list[Match] = []
+        limited = False
+        if self._partners is None:
+            matches, limited = self._retrieved(query, own)
         else:
-            found = _native.retrieve(
-                query.suspect,
-                self._index.snapshots(),
-                all_if_small=False,
-                screen=not query.settings.judges_every_candidate,
-                kept_if_limited=_CLOSEST_IF_LIMITED,
-            )
-            background = found.background
-            keys, limited = (decoded(c.stored.header).id for c in found.candidates), found.limited
-        others = [self._texts[key] for key in keys if key != own]
-        if self._copies[own] > 1:
-            others.append(self._texts[own])
-        return Evidence(
-            match_documents(query, others, background), limited, others=len(self._texts) - 1
+            keys |= self._partners[own] - {own}
+        if keys:
+            matches += match_documents(query, [self._texts[key] for key in sorted(keys)])
+        return Evidence(matches, limited, others=len(self._texts) - 1)
+
+    def _retrieved(self, query: Query, own: str) -> tuple[list[Match], bool]:
+        found = _native.retrieve(
+            query.suspect,
+            self._snapshots,
+            all_if_small=False,
+            screen=not query.settings.judges_every_candidate,
+            closest_only=True,
         )
+        headed = ((self._headers[each.stored.header], each) for each in found.candidates)
+        others = [(header, candidate) for header, candidate in headed if header.id != own]
+        aligned = align_candidates(query, [each for _, each in others], found.background)
+        matches = [
+            Match(header, alignments, query.score(self._texts[header.id]))
+            for (header, _), alignments in zip(others, aligned, strict=True)
+        ]
+        return matches, found.limited
 
 
 def _partners(
@@ -98,6 +111,11 @@ def _partners(
         partners[owners[i]].add(owners[j])
         partners[owners[j]].add(owners[i])
     return partners
+
+
+def _called(key: str, match: Match) -> Match:
+    header = match.header
+    return match if header.id == key else match._replace(header=replace(header, id=key))
 
 
 class SetComparison:
@@ -149,7 +167,7 @@ class SetComparison:
             self.reports[key] = report = self._report(key, query, self._evidence[key], prompt)
             if key == self._common.richest:
                 self.likely_templates = self._common.likely_templates(
-                    query, word_set(report.positions_aside)
+                    query, WordSet(report.positions_aside)
                 )
         except ReadError as error:
             self.reports[key] = error
@@ -164,7 +182,7 @@ class SetComparison:
         documents = [self.texts[other] for other in sorted(others)]
         if key not in self._evidence:
             for match in match_documents(query, documents):
-                self._report(key, query, [Evidence([match])], 0)
+                self._report(key, query, [Evidence([match])], NO_WORDS)
             return
         prompt, (own, *archived) = self._common.prompt(key, query), self._evidence[key]
         more = match_documents(query.without(prompt) if prompt else query, documents)
@@ -173,15 +191,14 @@ class SetComparison:
             self.directed.pop((key, text_key(match.header)), None)
         self.reports[key] = self._report(key, query, evidence, prompt)
 
-    def _report(self, key: str, query: Query, evidence: list[Evidence], prompt: int) -> Report:
+    def _report(self, key: str, query: Query, evidence: list[Evidence], prompt: WordSet) -> Report:
         corpora = []
         for found in evidence:
             by_key = {text_key(match.header): match for match in found.matches}
             self.aligned.update((key, other) for other in by_key)
             self.limited |= found.limited
             related = [
-                (match._replace(header=replace(match.header, id=other)), Relation.ANOTHERS)
-                for other, match in by_key.items()
+                (_called(other, match), Relation.ANOTHERS) for other, match in by_key.items()
             ]
             corpora.append(Found(related, found.others))
         try:

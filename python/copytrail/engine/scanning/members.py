@@ -70,7 +70,7 @@ def _read(
     inputs: Inputs, settings: Settings, progress: Callable[[str], None]
 ) -> tuple[list[Document], list[Failure]]:
     read, failed, given, unnamed = [], [], GivenIds(), Counter[str]()
-    for item in parse_all(unpack_all(inputs), settings.ocr):
+    for item in parse_all(unpack_all(inputs, settings.fields), settings.ocr):
         if isinstance(item, Failure):
             notify_unread(item)
             failed.append(item)

@@ -1,11 +1,12 @@
 """From aligned texts to ranked pairs of documents, and their clusters."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
-from typing import Any
+from typing import Any, NamedTuple
 
+from copytrail import _native
 from copytrail.engine.identity import Relation, relation
 from copytrail.engine.scanning.comparison import SetComparison, text_key
 from copytrail.engine.settings import Settings
@@ -14,7 +15,7 @@ from copytrail.model.document import Document
 from copytrail.model.meta import authors
 from copytrail.model.report import Source
 from copytrail.model.scan import Cluster, Pair
-from copytrail.model.word_sets import word_set
+from copytrail.model.word_sets import WordSet
 
 _UNALIGNED = Source("", 0.0, 0.0, {}, ())
 # Of identical sources, a report on one document lists this many.
@@ -42,9 +43,23 @@ class _Link:
     def similarity(self) -> float:
         return max(self.forward.similarity, self.backward.similarity)
 
+    @property
+    def identical(self) -> float:
+        return max(self.forward.identical, self.backward.identical)
+
+    def reaches(self, least: "Least") -> bool:
+        return self.similarity >= least.similarity and self.identical >= least.identical
+
     def rank(self) -> tuple[float, float, str, str, str, str]:
         both = self.forward.similarity + self.backward.similarity
         return -self.similarity, -both, self.a.key, self.b.key, self.a.id, self.b.id
+
+
+class Least(NamedTuple):
+    """What a pair must reach to be listed."""
+
+    similarity: float
+    identical: float
 
 
 class Pairing:
@@ -64,6 +79,7 @@ class Pairing:
             node: self._members[node.id].meta for node in self._authors
         }
         self.same_author = self.left_out = 0
+        self.limited = found.limited
         self._links = [link for link in (*self._within(), *self._archived()) if self._counts(link)]
 
     def sources(self) -> dict[str, list[Source]]:
@@ -93,10 +109,8 @@ class Pairing:
                     is_in_set=not node.archived,
                 )
 
-    def ranked(self, min_similarity: float) -> tuple[tuple[Pair, ...], tuple[Cluster, ...]]:
-        links = sorted(
-            (link for link in self._links if link.similarity >= min_similarity), key=_Link.rank
-        )
+    def ranked(self, least: Least) -> tuple[tuple[Pair, ...], tuple[Cluster, ...]]:
+        links = sorted((link for link in self._links if link.reaches(least)), key=_Link.rank)
         nodes = list(dict.fromkeys(node for link in links for node in (link.a, link.b)))
         places = {node: place for place, node in enumerate(nodes)}
         roots = components(len(nodes), ((places[link.a], places[link.b]) for link in links))
@@ -111,6 +125,33 @@ class Pairing:
         pairs = (_pair(link, numbers[roots[places[link.a]]], sources) for link in links)
         return tuple(pairs), tuple(_cluster(number, group) for number, group in grouped.items())
 
+    def duplicates(self, least: Least) -> dict[str, str]:
+        """Each member with a longer or archived document that holds this much of it word for word.
+
+        A cluster won't do: one quotation joins two texts of which neither can be spared.
+        """
+
+        def order(node: _Node) -> tuple[bool, int, str]:
+            return (
+                not node.archived,
+                0 if node.archived else -len(self._members[node.id].text),
+                node.id,
+            )
+
+        holders: dict[str, _Node] = {}
+        for link in (link for link in self._links if least.identical and link.reaches(least)):
+            for own, other, way in (
+                (link.a, link.b, link.forward),
+                (link.b, link.a, link.backward),
+            ):
+                if not own.archived and way.identical >= least.identical:
+                    holders[own.id] = min(holders.get(own.id, own), other, key=order)
+        return {
+            name: node.id
+            for name, node in sorted(holders.items())
+            if node.archived or node.id != name
+        }
+
     def _link(self, a: _Node, b: _Node) -> _Link:
         directed = self._found.directed
         ways = (directed.get((x.key, y.key), _UNALIGNED) for x, y in ((a, b), (b, a)))
@@ -119,11 +160,24 @@ class Pairing:
     def _within(self) -> Iterator[_Link]:
         for first, second in {tuple(sorted(pair)) for pair in self._found.directed}:
             ours, theirs = self._by_key.get(first, []), self._by_key.get(second, [])
-            for x, y in combinations(ours, 2) if first == second else product(ours, theirs):
+            for x, y in self._paired(ours, theirs):
                 link = self._link(x, y)
                 yield (
                     self._link(y, x) if link.backward.similarity > link.forward.similarity else link
                 )
+
+    def _paired(self, ours: list[_Node], theirs: list[_Node]) -> Iterable[tuple[_Node, _Node]]:
+        """Of two texts' documents, or of one's. In a crowd, each is paired with only a few."""
+        if len(ours) * len(theirs) <= _native.CROWD**2 or self._settings.profile:
+            return combinations(ours, 2) if ours is theirs else product(ours, theirs)
+        self.limited = True
+        pairs = {*product(ours, self._few(theirs)), *product(self._few(ours), theirs)}
+        return {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
+
+    def _few(self, copies: list[_Node]) -> list[_Node]:
+        """By different authors, so that each copy has a pair that counts."""
+        by_author = {self._authors[node] or node: node for node in copies}
+        return list(by_author.values())[: _native.CLOSEST]
 
     def _archived(self) -> Iterator[_Link]:
         left_out = set()
@@ -153,15 +207,15 @@ class Pairing:
         return is_case
 
 
-def _characters(source: Source) -> int:
-    return word_set((piece.start, piece.end) for p in source.passages for piece in p.pieces)
+def _characters(source: Source) -> WordSet:
+    return WordSet((piece.start, piece.end) for p in source.passages for piece in p.pieces)
 
 
 def _pair(link: _Link, cluster: int, sources: dict[_Node, dict[_Node, Source]]) -> Pair:
     ours, common = sources.get(link.a, {}), []
     for node in sorted(ours.keys() & sources.get(link.b, {}).keys()):
         shared = _characters(link.forward)
-        if 2 * (shared & _characters(ours[node])).bit_count() > shared.bit_count():
+        if 2 * len(shared & _characters(ours[node])) > len(shared):
             common.append(node.id)
     return Pair(
         a=link.a.id,
@@ -177,7 +231,7 @@ def _pair(link: _Link, cluster: int, sources: dict[_Node, dict[_Node, Source]]) 
         scores=link.forward.scores,
         similar=link.forward.similar,
         sentences=link.forward.sentences,
-        identical=max(link.forward, link.backward, key=lambda way: way.similarity).identical,
+        identical=link.identical,
     )
 
 

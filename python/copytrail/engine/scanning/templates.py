@@ -14,7 +14,7 @@ from copytrail.engine.rules.prompts import (
 )
 from copytrail.model.document import Document
 from copytrail.model.scan import LikelyTemplate
-from copytrail.model.word_sets import word_set
+from copytrail.model.word_sets import NO_WORDS, WordSet
 
 # In words.
 _SHORTEST, _FILLED_IN = 8, 6
@@ -39,28 +39,28 @@ class CommonText:
         )
         """The text that has the most of it."""
 
-    def prompt(self, key: str, query: Query) -> int:
+    def prompt(self, key: str, query: Query) -> WordSet:
         if query.settings.options["keep_stock"]:
-            return 0
+            return NO_WORDS
         words, usual = query.suspect.words, self._usual_characters / len(query.document.text)
         return (
-            word_set(prompt_ranges(self._runs[key], words, usual * words, self._ends))
+            WordSet(prompt_ranges(self._runs[key], words, usual * words, self._ends))
             & query.matchable
         )
 
-    def likely_templates(self, query: Query, aside: int) -> tuple[LikelyTemplate, ...]:
+    def likely_templates(self, query: Query, aside: WordSet) -> tuple[LikelyTemplate, ...]:
         """`query` is the richest text, and `aside` the words that don't count in it."""
         stretches: list[list[Common]] = []
         for run in self._runs[self.richest]:
-            if word_set([run[:2]]) & query.matchable:
+            if WordSet([run[:2]]) & query.matchable:
                 is_near = stretches and run.first - stretches[-1][-1].end <= _FILLED_IN
                 stretches += [[*stretches.pop(), run]] if is_near else [[run]]
         templates = []
         for runs in stretches:
-            words = word_set(run[:2] for run in runs)
+            words = WordSet(run[:2] for run in runs)
             [(start, end)] = query.suspect.spans_of([(runs[0].first, runs[-1].end)])
             holders = round(min(run.share for run in runs) * self._count)
-            if words.bit_count() >= _SHORTEST:
-                is_aside = 2 * (words & aside).bit_count() > words.bit_count()
+            if len(words) >= _SHORTEST:
+                is_aside = 2 * len(words & aside) > len(words)
                 templates.append(LikelyTemplate(query.document.text[start:end], holders, is_aside))
         return tuple(templates)

@@ -1,9 +1,10 @@
 """One module for each kind of file. All but `plain` run in a parser process."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from copytrail.model.boxes import Boxes
 from copytrail.model.details import Layout
@@ -28,6 +29,7 @@ class Extracted:
     layout: Layout = Layout()  # noqa: RUF009 (it is frozen)
     notices: tuple[Notice, ...] = ()
     boxes: Boxes = Boxes()  # noqa: RUF009
+    meta: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Format(NamedTuple):
@@ -66,6 +68,13 @@ FORMATS = {
         "office.odf.extract", "odt ott odp otp", members="META-INF/manifest.xml content.xml"
     ),
     "flat-odf": Format("office.odf.extract_flat", "fodt fodp", _XML + rb"<office:document\b"),
+    "jats": Format(
+        "jats.extract",
+        "nxml",
+        _XML + rb"<article\b[^>]*>" + _XML + rb"<(front|processing-meta)\b",
+        is_markup=True,
+    ),
+    "wikitext": Format("wikitext.extract", "", library="mwparserfromhell"),
     "rtf": Format("office.rtf.extract", "rtf", rb"\s*\{\\rtf"),
     "mhtml": Format(
         "web.mhtml.extract",

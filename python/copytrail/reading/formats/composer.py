@@ -4,7 +4,7 @@ import base64
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from copytrail.model.boxes import Boxes
 from copytrail.model.details import BlockKind, Layout
@@ -89,6 +89,7 @@ class Composer:
         self._notices: list[Notice] = []
         self._pictures: Counter[NoticeCode] = Counter()
         self._pictures_seen: set[int] = set()
+        self.meta: dict[str, Any] = {}
         self.at_end: list[Callable[[], None]] = []
         """Work that is put off until the main text has ended, such as footnotes."""
 
@@ -230,7 +231,7 @@ class Composer:
             tuple(self._pages), tuple(hidden), tuple(sorted(self._blocks)), tuple(self._recognised)
         )
         boxes = Boxes(*zip(*self._boxes, strict=True))
-        return Extracted("".join(self._parts), layout, tuple(self._notices), boxes)
+        return Extracted("".join(self._parts), layout, tuple(self._notices), boxes, self.meta)
 
     def _append(self, text: str) -> None:
         self._convert()

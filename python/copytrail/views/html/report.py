@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from copytrail.model.report import LEAD_IN, Report
-from copytrail.model.word_sets import word_ranges, word_set
+from copytrail.model.word_sets import WordSet
 from copytrail.views import labels
 from copytrail.views.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
 from copytrail.views.flow import unbroken
@@ -92,15 +92,15 @@ def _script_data(
     report: Report, segments: Segments, numbers: dict[tuple[int, int], int]
 ) -> dict[str, Any]:
     """Numbers only. Words are given as ranges of their positions."""
-    aside = word_set(report.positions_aside)
+    aside = WordSet(report.positions_aside)
     by_id = sorted(report.sources, key=lambda source: (source.id, source.earlier_version or 0))
     tie_order = {id(source): place for place, source in enumerate(by_id)}
     passages = [
         {
             "source": number,
             "length": passage.words,
-            "words": word_ranges(word_set(passage.positions) & ~aside),
-            "identical": word_ranges(word_set(passage.positions_identical)),
+            "words": (WordSet(passage.positions) - aside).runs,
+            "identical": WordSet(passage.positions_identical).runs,
             "segments": [segments.between(piece.start, piece.end) for piece in passage.pieces],
         }
         for number, source in enumerate(report.sources)
@@ -116,7 +116,7 @@ def _script_data(
         for label, finding in zip(labels.finding_labels(report), report.findings, strict=True)
     ]
     return {
-        "positions": report.words + aside.bit_count(),
+        "positions": report.words + len(aside),
         "leadIn": LEAD_IN,
         "counted": report.words,
         "quotes": report.positions_quoted,

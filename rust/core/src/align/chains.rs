@@ -51,8 +51,8 @@ impl Chain {
 }
 
 /// The score that chance seldom reaches between texts of these lengths.
-pub fn needed(a_words: usize, b_words: usize) -> f32 {
-    NEEDED + NEEDED_PER_LOG * (ln(a_words) + ln(b_words) - SMALL_PAIR).max(0.0)
+pub fn needed(pair: &Pair) -> f32 {
+    NEEDED + NEEDED_PER_LOG * (pair.log_size - SMALL_PAIR).max(0.0)
 }
 
 /// The chains that reach the needed score, with their boundaries, in the order of A.

@@ -28,7 +28,7 @@ pub use common::{Common, common_runs};
 pub use located::{Located, Passage, Span};
 pub use makeup::Makeup;
 use pair::Pair;
-pub use screen::Screen;
+pub use screen::screened;
 pub use suspect::Suspect;
 pub use template::template_words;
 
@@ -41,13 +41,43 @@ pub struct Piece {
     pub b: Range<usize>,
 }
 
+/// Between the parts of an excerpt: too many words for a chain to step over, or an end to move.
+const GAP: usize = 16;
+
 /// The reused passages, in the suspect's order. They do not overlap in the suspect.
 pub fn align(suspect: &Suspect, source: &Analysed) -> Vec<Passage> {
-    let pair = Pair::new(suspect, &source.words);
-    let anchors = seeds::anchors(&pair, 0..pair.a.len());
-    let chains = chains::convincing(&pair, &anchors, chains::needed(pair.a.len(), pair.b.len()));
+    align_within(suspect, None, source, source.words.len())
+}
+
+/// Looks only at some runs of the suspect's words, which are in order and apart. `source` may
+/// likewise have only some of its `source_words`.
+pub fn align_within(
+    suspect: &Suspect,
+    runs: Option<&[Range<usize>]>,
+    source: &Analysed,
+    source_words: usize,
+) -> Vec<Passage> {
+    let excerpt = runs.map(|runs| suspect.excerpt(runs, GAP));
+    let pair = Pair::new(excerpt.as_ref().unwrap_or(suspect), &source.words, source_words);
+    let chains = chains::convincing(&pair, &seeds::anchors(&pair), chains::needed(&pair));
     let mut pieces = chains.into_iter().map(|chain| own_words::cut_out(&pair, chain)).collect();
     exact::add_runs(&pair, &mut pieces);
+    if let Some(runs) = runs {
+        put_back(&mut pieces, runs);
+    }
     let passages = merge::passages(pieces);
     passages.iter().map(|pieces| Passage::new(&suspect.analysed, source, pieces)).collect()
+}
+
+/// From positions in an excerpt to those in the whole.
+fn put_back(pieces: &mut [Vec<Piece>], runs: &[Range<usize>]) {
+    let start_of = |next: &mut usize, run: &Range<usize>| {
+        Some(std::mem::replace(next, *next + run.len() + GAP))
+    };
+    let starts: Vec<usize> = runs.iter().scan(0, start_of).collect();
+    for piece in pieces.iter_mut().flatten() {
+        let number = starts.partition_point(|&start| start <= piece.a.start) - 1;
+        let start = runs[number].start + piece.a.start - starts[number];
+        piece.a = start..start + piece.a.len();
+    }
 }

@@ -35,12 +35,15 @@ pub struct Pair<'a> {
     counts_in_b: Vec<u32>,
     /// Counts of the stems that A lacks. Few pairs get far enough to need them.
     only_in_b: OnceCell<HashMap<u32, u32>>,
+    /// Of the product of the whole texts' lengths. Chance matches grow with it.
+    pub log_size: f32,
     log_total: f32,
     logs: &'static [f32],
 }
 
 impl<'a> Pair<'a> {
-    pub fn new(suspect: &'a Suspect, b: &'a [Word]) -> Self {
+    /// `b` may be part of a source that has `source_words`.
+    pub fn new(suspect: &'a Suspect, b: &'a [Word], source_words: usize) -> Self {
         let a = &suspect.analysed.words;
         let b_ids: Vec<u32> = b.iter().map(|word| suspect.id_of_stem.get(word.stem)).collect();
         let mut counts_in_b = vec![0; suspect.stem_counts.len() + 1];
@@ -48,7 +51,7 @@ impl<'a> Pair<'a> {
         for &id in &b_ids {
             counts_in_b[absent.min(id as usize)] += 1;
         }
-        let log_total = ln(a.len() + b.len() + UNSEEN_WORDS);
+        let log_total = ln(suspect.length + b.len() + UNSEEN_WORDS);
         Self {
             suspect,
             a,
@@ -56,6 +59,7 @@ impl<'a> Pair<'a> {
             b_ids,
             counts_in_b,
             only_in_b: OnceCell::new(),
+            log_size: ln(suspect.length) + ln(source_words),
             log_total,
             logs: &SMALL_LOGS,
         }

@@ -1,7 +1,6 @@
 //! Anchors: two words that stand close together in both texts, in either order.
 
 use crate::interrupt;
-use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -81,6 +80,7 @@ fn likely_pairs(pair: &Pair) -> Vec<(u32, u32)> {
         *id = pair.b_ids[*j as usize];
         *weight = pair.shared_weight(*id, &pair.b[*j as usize]);
     }
+    let filter = &pair.suspect.pairs().filter;
     let (mut likely, mut chunk) = (Vec::new(), [(0, 0); 256 * WINDOW]);
     for first in (0..count).step_by(256) {
         interrupt::check_sometimes(first);
@@ -92,7 +92,7 @@ fn likely_pairs(pair: &Pair) -> Vec<(u32, u32)> {
                 taken += usize::from(
                     (other_j - j <= WINDOW as u32)
                         & (weight + other_weight >= MIN_WEIGHT)
-                        & pair.suspect.pairs.filter.may_hold(key(x, y)),
+                        & filter.may_hold(key(x, y)),
                 );
             }
         }
@@ -101,9 +101,9 @@ fn likely_pairs(pair: &Pair) -> Vec<(u32, u32)> {
     likely
 }
 
-/// The distinct anchors within a region of A, sorted.
-pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
-    let (table, a_ids) = (&pair.suspect.pairs, &pair.suspect.stem_ids);
+/// The distinct anchors, sorted.
+pub fn anchors(pair: &Pair) -> Vec<Anchor> {
+    let (table, a_ids) = (pair.suspect.pairs(), &pair.suspect.stem_ids);
     let mut matches: Vec<(u32, u32, u32)> = Vec::new();
     for (j, other_j) in likely_pairs(pair) {
         if let Some(&slot) =
@@ -117,7 +117,7 @@ pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
     let mut anchors = Vec::with_capacity(matches.len() * 3);
     for in_b in matches.chunk_by(|x, y| x.0 == y.0).filter(|in_b| in_b.len() <= MOST_REPEATS) {
         interrupt::check();
-        for (i, other_i) in table.occurrences(in_b[0].0).filter(|(i, _)| region.contains(i)) {
+        for (i, other_i) in table.occurrences(in_b[0].0) {
             for &(_, j, other_j) in in_b {
                 let same_order = a_ids[i] == pair.b_ids[j as usize];
                 let (j, other_j) = if same_order { (j, other_j) } else { (other_j, j) };
@@ -126,25 +126,29 @@ pub fn anchors(pair: &Pair, region: Range<usize>) -> Vec<Anchor> {
             }
         }
     }
-    sorted(&anchors)
+    drop(matches);
+    sorted(anchors)
 }
 
 /// Each word of A has only a few anchors, so they are first dealt out by that word.
-fn sorted(anchors: &[Anchor]) -> Vec<Anchor> {
+fn sorted(mut anchors: Vec<Anchor>) -> Vec<Anchor> {
     let rows = anchors.iter().map(|anchor| anchor.i as usize);
     let (first, last) = (rows.clone().min().unwrap_or(0), rows.clone().max().unwrap_or(0));
     let mut next = vec![0; last - first + 1];
     rows.for_each(|row| next[row - first] += 1);
     next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut sorted = anchors.to_vec();
-    for &anchor in anchors {
+    let mut columns = vec![0; anchors.len()];
+    for anchor in anchors.drain(..) {
         let place = &mut next[anchor.i as usize - first];
-        sorted[*place as usize] = anchor;
+        columns[*place as usize] = anchor.j;
         *place += 1u32;
     }
-    for row in sorted.chunk_by_mut(|x, y| x.i == y.i) {
-        row.sort_unstable_by_key(|anchor| anchor.j);
+    let mut start = 0;
+    for (i, end) in (first as u32..).zip(next) {
+        let row = &mut columns[std::mem::replace(&mut start, end as usize)..end as usize];
+        row.sort_unstable();
+        anchors.extend(row.chunk_by(u32::eq).map(|same| Anchor { i, j: same[0] }));
     }
-    sorted.dedup();
-    sorted
+    anchors.shrink_to_fit();
+    anchors
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::pair::Pair;
 use super::seeds::{self, Anchor};
-use super::{Suspect, chains, exact};
+use super::{Suspect, align, align_within, chains, exact};
 use crate::text::Analysed;
 
 fn for_random_pairs(vocabulary: usize, test: impl Fn(&Pair)) {
@@ -16,7 +16,7 @@ fn for_random_pairs(vocabulary: usize, test: impl Fn(&Pair)) {
         let (mut a, b) = (text(), text());
         a.splice(10..10, b[5..random.usize(5..30)].iter().cloned());
         let suspect = Suspect::new(Analysed::new(a.join(" ")), &[]);
-        test(&Pair::new(&suspect, &Analysed::new(b.join(" ")).words));
+        test(&Pair::new(&suspect, &Analysed::new(b.join(" ")).words, b.len()));
     }
 }
 
@@ -41,14 +41,14 @@ fn anchors_are_the_shared_pairs_of_near_words() {
         }
         let expected: Vec<_> =
             expected.into_iter().map(|(i, j)| Anchor { i: i as u32, j: j as u32 }).collect();
-        assert_eq!(seeds::anchors(pair, 0..pair.a.len()), expected);
+        assert_eq!(seeds::anchors(pair), expected);
     });
 }
 
 #[test]
 fn chain_scores_follow_the_recurrence() {
     for_random_pairs(60, |pair| {
-        let anchors = seeds::anchors(pair, 0..pair.a.len());
+        let anchors = seeds::anchors(pair);
         let mut expected: Vec<f32> = Vec::new();
         for x in &anchors {
             let mut best = 0f32;
@@ -79,4 +79,26 @@ fn exact_runs_cover_every_shared_twelve_words() {
         assert_eq!(found, expected);
         assert!(exact::may_share_run(pair) || expected.is_empty());
     });
+}
+
+#[test]
+fn parts_that_hold_every_passage_give_what_the_whole_gives() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut sentences = |count| -> Vec<String> {
+        let mut word = || format!("{:05}x", random.usize(..90_000));
+        (0..count).map(|_| format!("É{}. ", [(); 15].map(|()| word()).join(" "))).collect()
+    };
+    let (mut a, b) = (sentences(200), sentences(200));
+    for (to, from) in [(3, 150), (70, 20), (71, 21), (199, 158)] {
+        a[to] = b[from].replacen("x", "x and", 2);
+    }
+    let byte = |sentence: usize| b[..sentence].concat().len();
+    let parts = Analysed::in_parts(b.concat(), &[byte(10)..byte(30), byte(140)..byte(170)]);
+    let (suspect, source) =
+        (Suspect::new(Analysed::new(a.concat()), &[]), Analysed::new(b.concat()));
+    let runs = [0..200, 1000..1300, 2900..suspect.length];
+    let spans = |found: Vec<super::Passage>| found.into_iter().map(|p| p.span).collect::<Vec<_>>();
+    let expected = spans(align(&suspect, &source));
+    assert_eq!(expected.len(), 3);
+    assert_eq!(spans(align_within(&suspect, Some(&runs), &parts, source.words.len())), expected);
 }

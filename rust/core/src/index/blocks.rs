@@ -16,7 +16,8 @@ pub const OVERLAP_WORDS: usize = 100;
 pub struct NewDocument<'a> {
     pub text: &'a str,
     pub header: &'a [u8],
-    /// Tags that start with a byte under 2 are the index's own.
+    /// Tags that start with a byte under 2 are the index's own. Documents that are added one after
+    /// another with the same first tag stay in one segment, and can be erased at the cost of one.
     pub tags: Vec<Vec<u8>>,
     /// Stands for the document's identity where a tie must be broken.
     pub rank: u64,

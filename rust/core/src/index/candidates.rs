@@ -1,18 +1,19 @@
-//! From retrieved blocks to the documents that are worth aligning in full.
+//! A search of some archives, from a query to its candidates.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tantivy::DocId;
 
-use super::blocks::BLOCK_WORDS;
+use super::crowds::{MOST_WEIGHED, keep_closest};
 use super::limit::{self, IsLeftOut, MOST_PER_REGION, Standing};
-use super::retrieve::{self, Counts, Hit, QueryPrints, REGION_WORDS};
+use super::query::{Counts, QueryPrints, look_up};
+use super::retrieve::{self, Hit, REGION_WORDS};
+use super::screening::{Candidate, Lead, follow};
 use super::snapshot::OpenSegment;
-use super::{Background, Snapshot, Stored};
+use super::{Background, Snapshot};
 use crate::Result;
-use crate::align::{Screen, Suspect};
-use crate::text::{Analysed, Analysis};
+use crate::align::Suspect;
+use crate::text::Analysis;
 
 /// An archive of up to this many blocks is aligned in full in a few milliseconds.
 const SMALL_ARCHIVE: usize = 256;
@@ -23,25 +24,9 @@ pub struct Effort<'a> {
     pub all_if_small: bool,
     /// Drop the documents whose retrieved blocks share no passage with the query.
     pub screen: bool,
-    /// How many blocks to keep of a region that has more than the limit.
-    pub kept_if_limited: usize,
+    /// Of a crowded region keep only the closest few, as a set that is compared with itself needs.
+    pub closest_only: bool,
     pub is_left_out: IsLeftOut<'a>,
-}
-
-pub struct Candidate {
-    pub stored: Stored,
-    /// Kept from screening, when the block was the whole document.
-    analysed: Option<Analysed>,
-}
-
-impl Candidate {
-    /// The whole document, so that a lookup gives the passages that a direct comparison gives.
-    pub fn with_words<T>(&self, work: impl FnOnce(&Analysed) -> T) -> Result<T> {
-        Ok(match &self.analysed {
-            Some(analysed) => work(analysed),
-            None => work(&Analysed::new(self.stored.text()?)),
-        })
-    }
 }
 
 pub struct Retrieval {
@@ -59,13 +44,6 @@ pub struct Whole {
     pub cutoffs: Vec<Standing>,
 }
 
-/// A block to look at, and the words of the query near which it scored.
-struct Lead {
-    segment: usize,
-    block: DocId,
-    near: Vec<usize>,
-}
-
 fn segments_of(archives: &[&Snapshot]) -> Vec<Arc<OpenSegment>> {
     archives.iter().flat_map(|archive| archive.segments.clone()).collect()
 }
@@ -79,7 +57,7 @@ fn analysis_of(archives: &[&Snapshot]) -> Analysis {
 /// A part's share of the whole's counts.
 pub fn count(suspect: &Suspect, archives: &[&Snapshot]) -> Result<Counts> {
     let query = QueryPrints::new(suspect, analysis_of(archives));
-    Ok(Counts::new(&query, &retrieve::look_up(&query, &segments_of(archives))?))
+    Counts::new(&query, &look_up(&query, &segments_of(archives))?)
 }
 
 /// Searches several archives of one analysis as if they were one.
@@ -91,8 +69,8 @@ pub fn candidates(
 ) -> Result<Retrieval> {
     let segments = segments_of(archives);
     let query = QueryPrints::new(suspect, analysis_of(archives));
-    let terms = retrieve::look_up(&query, &segments)?;
-    let own_counts = Counts::new(&query, &terms);
+    let terms = look_up(&query, &segments)?;
+    let own_counts = Counts::new(&query, &terms)?;
     let counts = whole.map_or(&own_counts, |whole| &whole.counts);
     let background = Background {
         values: query.values.clone(),
@@ -108,9 +86,10 @@ pub fn candidates(
     }
 
     let given_cutoffs = whole.map(|whole| &whole.cutoffs[..]);
-    let scored = terms.par_iter().map(|terms| {
-        retrieve::score(&query, counts, terms, MOST_PER_REGION + 1, effort.is_left_out)
-    });
+    let scoring = retrieve::Scoring::new(&query, counts);
+    let most = if effort.closest_only { MOST_WEIGHED } else { MOST_PER_REGION + 1 };
+    let scored =
+        terms.par_iter().map(|terms| retrieve::score(&scoring, terms, most, effort.is_left_out));
     let mut hits: Vec<(usize, Hit)> = (scored.collect::<Result<Vec<_>>>()?.into_iter().enumerate())
         .flat_map(|(segment, hits)| hits.into_iter().map(move |hit| (segment, hit)))
         .collect();
@@ -118,7 +97,11 @@ pub fn candidates(
         let same = open.tagged(&query.wording_tag)?.into_iter();
         hits.extend(same.map(|block| (segment, Hit { block, region: 0, gain: f32::MAX })));
     }
-    let (limited, standings) = apply_limit(&mut hits, &segments, effort, given_cutoffs)?;
+    hits.sort_unstable_by_key(|(_, hit)| hit.region);
+    let (limited, standings) = match effort.closest_only {
+        true => (keep_closest(&mut hits, &segments)?, Vec::new()),
+        false => apply_limit(&mut hits, &segments, effort, given_cutoffs)?,
+    };
     let candidates = follow(suspect, &segments, leads(hits), effort.screen)?;
     Ok(Retrieval { candidates, background, limited, standings })
 }
@@ -130,7 +113,6 @@ fn apply_limit(
     effort: Effort,
     given: Option<&[Standing]>,
 ) -> Result<(bool, Vec<Standing>)> {
-    hits.sort_unstable_by_key(|(_, hit)| hit.region);
     let (mut kept, mut standings, mut limited) = (Vec::new(), Vec::new(), false);
     for region in hits.chunk_by(|x, y| x.1.region == y.1.region) {
         // Ranks cost a read, so they are only fetched where they can matter.
@@ -153,10 +135,7 @@ fn apply_limit(
             ranked.select_nth_unstable_by(MOST_PER_REGION, |x, y| x.0.order(&y.0));
             ranked.truncate(MOST_PER_REGION + 1);
         }
-        let own = limit::cutoffs(
-            ranked.iter().map(|(standing, _)| *standing).collect(),
-            effort.kept_if_limited,
-        );
+        let own = limit::cutoffs(ranked.iter().map(|(standing, _)| *standing).collect());
         limited |= !own.is_empty();
         let cutoffs = given.filter(|given| !given.is_empty()).unwrap_or(&own);
         kept.extend(
@@ -176,34 +155,4 @@ fn leads(mut hits: Vec<(usize, Hit)>) -> Vec<Lead> {
         near: same.iter().map(|(_, hit)| (hit.region * REGION_WORDS) as usize).collect(),
     };
     hits.chunk_by(|x, y| (x.0, x.1.block) == (y.0, y.1.block)).map(lead).collect()
-}
-
-/// The documents behind the leads, which are sorted, each once.
-fn follow(
-    suspect: &Suspect,
-    segments: &[Arc<OpenSegment>],
-    leads: Vec<Lead>,
-    screen: bool,
-) -> Result<Vec<Candidate>> {
-    let screen = screen.then(|| Screen::new(suspect));
-    let check = |lead: Lead| {
-        let records = &segments[lead.segment].records;
-        let (ordinal, blocks, text) = records.read(lead.block, |record| {
-            let text = if screen.is_some() { Some(record.text()?) } else { None };
-            Some((record.ordinal, record.blocks as usize, text))
-        })?;
-        let analysed = text.map(Analysed::new);
-        if let Some((screen, block)) = screen.as_ref().zip(analysed.as_ref()) {
-            let source_words = block.words.len() + blocks.saturating_sub(1) * BLOCK_WORDS;
-            if !screen.passes(&lead.near, &block.words, source_words) {
-                return Ok(None);
-            }
-        }
-        let stored = Stored::at(records, lead.block.wrapping_sub(ordinal))?;
-        Ok(Some(Candidate { stored, analysed: analysed.filter(|_| blocks == 1) }))
-    };
-    let checked = leads.into_par_iter().with_max_len(1).map(check).filter_map(Result::transpose);
-    let mut candidates = checked.collect::<Result<Vec<_>>>()?;
-    candidates.dedup_by(|x, y| x.stored.key == y.stored.key);
-    Ok(candidates)
 }

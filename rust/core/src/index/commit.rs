@@ -10,9 +10,10 @@ use tantivy::{Index, IndexMeta, Segment, SegmentMeta};
 use super::directory::{META, SegmentFiles};
 use super::integrity::COMPONENTS;
 use super::stored::Records;
-use super::{catalogue, schema};
+use super::{catalogue, print_table, schema};
 use crate::storage::Medium;
 use crate::storage::disk::UNFINISHED;
+use crate::text::Analysis;
 use crate::{Error, Result};
 
 /// The payload while erased text is still in the files, so that a crash can't leave it there.
@@ -31,7 +32,7 @@ impl Commit {
     /// An index with no segments, which is not saved yet.
     pub fn empty(medium: Medium) -> Result<Self> {
         let files = SegmentFiles::new(&medium, Vec::new());
-        let index = Index::create(files, schema::schema(), schema::settings())?;
+        let index = Index::create(files, schema::schema(Analysis::Current), schema::settings())?;
         Ok(Self { medium, index, segments: Vec::new(), number: 0, must_erase: false })
     }
 
@@ -64,7 +65,7 @@ impl Commit {
             segments: segments.iter().map(|segment| segment.meta().clone()).collect(),
             opstamp: self.number + 1,
             payload: must_erase.then(|| ERASE_PENDING.into()),
-            ..IndexMeta::with_schema(schema::schema())
+            ..IndexMeta::with_schema(schema::schema(Analysis::Current))
         };
         let bytes = serde_json::to_vec(&meta).map_err(std::io::Error::other)?;
         self.medium.sync()?;
@@ -92,6 +93,15 @@ impl Commit {
         Ok(removed.fold(Ok(()), std::io::Result::and)?)
     }
 
+    pub fn bytes_of(&self, segment: &Segment) -> Result<u64> {
+        files_of(segment.meta()).map(|name| Ok(self.medium.size(&name)?)).sum()
+    }
+
+    /// Format 1 has them in Tantivy's fields.
+    pub fn has_print_tables(&self) -> bool {
+        self.index.schema().num_fields() == 1
+    }
+
     /// If the list of segments is damaged, the files that it fails to name are the real ones.
     pub fn require_text(&self) -> Result<()> {
         self.segments.iter().try_for_each(|segment| Records::open(segment).map(drop))
@@ -101,7 +111,8 @@ impl Commit {
 fn files_of(segment: &SegmentMeta) -> impl Iterator<Item = String> {
     let deletes = segment.has_deletes().then_some(SegmentComponent::Delete);
     let name = |component| segment.relative_path(component).to_string_lossy().into_owned();
-    COMPONENTS.into_iter().chain(deletes).map(name).chain([catalogue::name(segment.id())])
+    let own = [catalogue::name(segment.id()), print_table::name(segment.id())];
+    COMPONENTS.into_iter().chain(deletes).map(name).chain(own)
 }
 
 /// The id of the segment that a file belongs to.

@@ -28,7 +28,7 @@ impl SegmentFiles {
 
     fn open(&self, name: &str) -> io::Result<Arc<dyn FileHandle>> {
         let file = self.medium.open(name)?;
-        Ok(CheckedPages::open(name, &file)?.map_or(file, |checked| Arc::new(checked)))
+        Ok(CheckedPages::open(name, &file)?.map_or(Arc::new(file), |checked| Arc::new(checked)))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::text::{Word, hash};
 
-/// Narrow on purpose: the cost of an index is its number of distinct terms.
-pub const BITS: u32 = 22;
+/// Each bit halves the chance hits, and adds a hundredth of the text's size to an archive.
+pub const BITS: u32 = 28;
 /// Shorter words are skipped. They are mostly function words, in any language.
 pub const MIN_LENGTH: u8 = 4;
 /// This many short words in a row make a fingerprint too, or tables of figures would have none.

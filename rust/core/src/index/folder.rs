@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::commit::Commit;
-use super::{blocks, fingerprints};
+use super::{blocks, fingerprints, format_one};
 use crate::storage::disk::{self, UNFINISHED};
 use crate::storage::{Access, FileLock, Medium};
 use crate::text::Analysis;
@@ -21,9 +21,10 @@ const SHARD: &str = "shard-";
 const FORMAT: u64 = 2;
 
 fn settings_of(analysis: Analysis) -> Value {
+    let bits = if analysis == Analysis::First { format_one::BITS } else { fingerprints::BITS };
     json!({
         "words": analysis as u32,
-        "fingerprint_bits": fingerprints::BITS,
+        "fingerprint_bits": bits,
         "fingerprint_min_length": fingerprints::MIN_LENGTH,
         "block_words": blocks::BLOCK_WORDS,
         "overlap_words": blocks::OVERLAP_WORDS,

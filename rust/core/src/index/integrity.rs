@@ -11,6 +11,7 @@ use tantivy::index::SegmentComponent;
 
 use super::catalogue;
 use super::commit::Commit;
+use super::print_table::PrintTable;
 use crate::storage::CheckedPages;
 use crate::{Error, Result, interrupt};
 
@@ -74,7 +75,12 @@ pub fn check_on_opening(commit: &Commit) -> Result<()> {
 pub fn faults(commit: &Commit) -> Vec<Error> {
     let of_segment = |segment: &Segment| {
         let components = COMPONENTS.map(|component| require_checksum(segment, component).err());
-        let others = [alive(segment).err(), catalogue::ranks(&commit.medium, segment.id()).err()];
+        let table = || PrintTable::open(segment.id(), &commit.medium)?.verify();
+        let others = [
+            alive(segment).err(),
+            catalogue::ranks(&commit.medium, segment.id()).err(),
+            commit.has_print_tables().then(table).and_then(Result::err),
+        ];
         components.into_iter().chain(others).flatten()
     };
     commit.segments.par_iter().flat_map_iter(of_segment).collect()

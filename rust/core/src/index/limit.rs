@@ -56,9 +56,9 @@ impl Standing {
 }
 
 /// For each region that is over the limit, the first standing that is left out.
-pub fn cutoffs(mut standings: Vec<Standing>, kept: usize) -> Vec<Standing> {
+pub fn cutoffs(mut standings: Vec<Standing>) -> Vec<Standing> {
     standings.sort_unstable_by(Standing::order);
     let regions = standings.chunk_by(|x, y| x.region == y.region);
     let over = regions.filter(|region| region.len() > MOST_PER_REGION);
-    over.map(|region| region[kept.min(MOST_PER_REGION)]).collect()
+    over.map(|region| region[MOST_PER_REGION]).collect()
 }

@@ -22,7 +22,7 @@ pub struct Record<'a> {
     pub owned: u32,
     /// Stands for the block's identity where a tie must be broken.
     pub rank: u64,
-    /// A tag that all the document's blocks carry, and no other's.
+    /// The same in all the document's blocks, and in no other's.
     pub key: Key,
     /// The caller's. Empty except in a first block.
     pub header: &'a [u8],

@@ -95,7 +95,7 @@ impl Salvage {
         let name = format!("{}.store", id.uuid_string());
         let (carved, file) = match medium.read_what_is_left(&name) {
             Err(error) if error.kind() == ErrorKind::NotFound => (Vec::new(), FileSlice::empty()),
-            bytes => (carve(&bytes?), FileSlice::new(medium.open(&name)?)),
+            bytes => (carve(&bytes?), FileSlice::new(Arc::new(medium.open(&name)?))),
         };
         let (listed, is_complete) = match catalogue::documents(medium, id) {
             Ok(Some(listed)) => (listed, true),

@@ -4,30 +4,19 @@ use tantivy::IndexSettings;
 use tantivy::schema::{BytesOptions, Field, Schema};
 use tantivy::store::Compressor;
 
-use super::fingerprints::BITS;
-use super::record::Key;
+use super::format_one;
+use crate::text::Analysis;
 
 pub const TAGS: Field = Field::from_field_id(0);
 
-/// The tag on all of a document's blocks.
-pub fn key_tag(key: &Key) -> Vec<u8> {
-    [[0].as_slice(), key].concat()
-}
-
-/// A fingerprint's high bits choose a field and its low 16 are the term. Fields can be sorted and
-/// written in parallel, and a two-byte term is quick to look up.
-pub const FINGERPRINT_FIELDS: usize = 1 << (BITS - 16);
-
-pub fn fingerprint_field(number: usize) -> Field {
-    Field::from_field_id(TAGS.field_id() + 1 + number as u32)
-}
-
-pub fn schema() -> Schema {
+pub fn schema(analysis: Analysis) -> Schema {
     let indexed = || BytesOptions::default().set_indexed();
     let mut schema = Schema::builder();
     schema.add_bytes_field("tags", indexed());
-    for number in 0..FINGERPRINT_FIELDS {
-        schema.add_bytes_field(&format!("fingerprints{number}"), indexed());
+    if analysis == Analysis::First {
+        for number in 0..format_one::FIELDS {
+            schema.add_bytes_field(&format!("fingerprints{number}"), indexed());
+        }
     }
     schema.build()
 }

@@ -1,4 +1,4 @@
-//! One segment in the making: text streams to disk, and postings wait in memory.
+//! One segment in the making: text streams to disk, and fingerprints wait in memory.
 
 use tantivy::directory::TerminatingWrite;
 use tantivy::fastfield::FastFieldsWriter;
@@ -7,24 +7,32 @@ use tantivy::index::SegmentComponent;
 use tantivy::store::StoreWriter;
 use tantivy::{DocId, Segment};
 
-use super::blocks::Prepared;
+use super::blocks::{Block, Prepared};
 use super::catalogue::Catalogue;
-use super::postings::{MOST_BLOCKS, Postings};
+use super::merging::FULL_SEGMENT_BYTES;
+use super::print_table::TableBuilder;
 use super::record::Record;
-use super::schema;
+use super::{schema, tags};
 use crate::Result;
 use crate::storage::Medium;
 
-/// Bounds the memory that postings take: 4 bytes each, about one for every 10 bytes of text.
-const MOST_FINGERPRINTS: usize = 24_000_000;
+/// About what a document adds to a segment's files, erring on the high side.
+fn bytes_of(document: &Prepared) -> u64 {
+    let block = |block: &Block| 60 + block.compressed.len() + 3 * block.fingerprints.len();
+    let tags = document.tags.iter().map(|tag| tag.len() + 16).sum::<usize>();
+    (2 * document.header.len() + tags + document.blocks.iter().map(block).sum::<usize>()) as u64
+}
 
 pub struct SegmentBuilder {
     segment: Segment,
     store: StoreWriter,
-    postings: Postings,
+    table: TableBuilder,
+    tags: Vec<(Vec<u8>, DocId)>,
     catalogue: Catalogue,
     blocks: DocId,
-    fingerprints: usize,
+    bytes: u64,
+    /// Of the last document.
+    first_tag: Option<Vec<u8>>,
 }
 
 impl SegmentBuilder {
@@ -36,22 +44,22 @@ impl SegmentBuilder {
             settings.docstore_blocksize,
             settings.docstore_compress_dedicated_thread,
         )?;
-        let (postings, catalogue) = (Postings::new(), Catalogue::default());
-        Ok(Self { segment, store, postings, catalogue, blocks: 0, fingerprints: 0 })
+        let (table, (tags, catalogue, first_tag)) = (TableBuilder::new(), Default::default());
+        Ok(Self { segment, store, table, tags, catalogue, blocks: 0, bytes: 0, first_tag })
     }
 
     pub fn has_room_for(&self, document: &Prepared) -> bool {
-        self.blocks as usize + document.blocks.len() <= MOST_BLOCKS
-            && self.fingerprints < MOST_FINGERPRINTS
+        self.bytes + bytes_of(document) <= FULL_SEGMENT_BYTES
+            || document.tags.first() == self.first_tag.as_ref()
     }
 
     pub fn add(&mut self, document: Prepared) -> tantivy::Result<()> {
         // No key is ever used twice, so records of two copies of a document can't be mixed up.
         let segment_id = u128::from_str_radix(&self.segment.id().uuid_string(), 16).unwrap_or(0);
         let key = (segment_id ^ u128::from(self.blocks)).to_be_bytes();
-        for tag in document.tags {
-            self.postings.add_tag(self.blocks, tag);
-        }
+        self.bytes += bytes_of(&document);
+        self.first_tag = document.tags.first().cloned();
+        self.tags.extend(document.tags.into_iter().map(|tag| (tag, self.blocks)));
         for (ordinal, block) in (0..).zip(&document.blocks) {
             let record = Record {
                 ordinal,
@@ -64,18 +72,17 @@ impl SegmentBuilder {
             };
             self.store.store_bytes(&record.encode())?;
             self.catalogue.push(&record);
-            self.postings.add_tag(self.blocks, schema::key_tag(&key));
-            self.postings.add_fingerprints(self.blocks, &block.fingerprints);
-            self.fingerprints += block.fingerprints.len();
+            block.fingerprints.iter().for_each(|&value| self.table.add(value, self.blocks));
             self.blocks += 1;
         }
         Ok(())
     }
 
     pub fn finish(self, medium: &Medium) -> Result<Segment> {
-        let Self { segment, store, postings, catalogue, blocks, .. } = self;
+        let Self { segment, store, table, tags, catalogue, blocks, .. } = self;
         let close_others = || -> tantivy::Result<()> {
             store.close()?;
+            tags::write(tags, &segment)?;
             // Tantivy opens these two files even when no field uses them.
             let norms = segment.open_write(SegmentComponent::FieldNorms)?;
             FieldNormsSerializer::from_write(norms)?.close()?;
@@ -87,8 +94,10 @@ impl SegmentBuilder {
             .serialize(&mut fast, None)?;
             Ok(fast.terminate()?)
         };
-        let (written, closed) = rayon::join(|| postings.write(&segment), close_others);
-        written.and(closed)?;
+        let (written, closed) =
+            rayon::join(|| table.write(segment.id(), blocks, medium), close_others);
+        written?;
+        closed?;
         catalogue.write(segment.id(), medium)?;
         Ok(segment.with_max_doc(blocks))
     }

@@ -1,13 +1,16 @@
 //! An archive as it stood at one commit.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use tantivy::postings::{BlockSegmentPostings, TermInfo};
-use tantivy::{DocId, InvertedIndexReader, Segment, SegmentReader};
+use tantivy::schema::IndexRecordOption;
+use tantivy::{DocId, DocSet, InvertedIndexReader, Segment, SegmentReader, TERMINATED};
 
 use super::commit::Commit;
-use super::schema::{FINGERPRINT_FIELDS, TAGS, fingerprint_field};
+use super::format_one::PrintFields;
+use super::print_table::PrintTable;
+use super::schema::TAGS;
 use super::stored::Records;
 use super::{Stored, catalogue};
 use crate::Result;
@@ -23,7 +26,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(super) fn open(commit: &Commit, analysis: Analysis, stamp: Vec<u8>) -> Result<Self> {
-        let open = |segment| Ok(Arc::new(OpenSegment::new(segment, &commit.medium)?));
+        let open = |segment| Ok(Arc::new(OpenSegment::new(segment, commit)?));
         let segments = commit.segments.par_iter().map(open).collect::<Result<_>>()?;
         Ok(Self { stamp, analysis, is_erasure_pending: commit.must_erase, segments })
     }
@@ -39,14 +42,17 @@ impl Snapshot {
     }
 
     pub fn count(&self, tag: &[u8]) -> Result<usize> {
-        self.segments.iter().map(|segment| Ok(segment.tagged(tag)?.len())).sum()
+        let count = |segment: &Arc<OpenSegment>| match segment.reader.has_deletes() {
+            true => Ok(segment.tagged(tag)?.len()),
+            false => segment.ever_tagged(tag),
+        };
+        self.segments.iter().map(count).sum()
     }
 
     /// Whether a deleted document with this tag is still in the files.
     pub fn has_deleted(&self, tag: &[u8]) -> Result<bool> {
         for segment in self.segments.iter().filter(|segment| segment.reader.has_deletes()) {
-            let all = segment.tags.terms().get(tag)?.map_or(0, |term| term.doc_freq as usize);
-            if all > segment.tagged(tag)?.len() {
+            if segment.ever_tagged(tag)? > segment.tagged(tag)?.len() {
                 return Ok(true);
             }
         }
@@ -64,29 +70,33 @@ impl Snapshot {
     }
 }
 
+enum Prints {
+    Table(PrintTable),
+    Fields(PrintFields),
+}
+
 pub(super) struct OpenSegment {
     pub reader: SegmentReader,
     pub records: Arc<Records>,
     tags: Arc<InvertedIndexReader>,
-    fingerprints: Vec<Arc<InvertedIndexReader>>,
+    prints: Prints,
     medium: Medium,
     ranks: OnceLock<Vec<u64>>,
 }
 
 impl OpenSegment {
-    fn new(segment: &Segment, medium: &Medium) -> Result<Self> {
+    fn new(segment: &Segment, commit: &Commit) -> Result<Self> {
         let records = Arc::new(Records::open(segment)?);
         let reader = SegmentReader::open(segment)?;
-        let field = |number| reader.inverted_index(fingerprint_field(number));
         Ok(Self {
             records,
             tags: reader.inverted_index(TAGS)?,
-            fingerprints: (0..FINGERPRINT_FIELDS)
-                .into_par_iter()
-                .map(field)
-                .collect::<tantivy::Result<_>>()?,
+            prints: match commit.has_print_tables() {
+                true => Prints::Table(PrintTable::open(segment.id(), &commit.medium)?),
+                false => Prints::Fields(PrintFields::open(&reader)?),
+            },
             reader,
-            medium: medium.clone(),
+            medium: commit.medium.clone(),
             ranks: OnceLock::new(),
         })
     }
@@ -107,44 +117,50 @@ impl OpenSegment {
     pub fn tagged(&self, tag: &[u8]) -> Result<Vec<DocId>> {
         let mut blocks = Vec::new();
         if let Some(term) = self.tags.terms().get(tag)? {
-            let mut cursor = BlockSegmentPostings::empty();
-            self.read(&self.tags, &term, &mut cursor, |block| blocks.push(block))?;
+            let mut all = self.tags.read_postings_from_terminfo(&term, IndexRecordOption::Basic)?;
+            while all.doc() != TERMINATED {
+                blocks.extend(Some(all.doc()).filter(|&block| !self.reader.is_deleted(block)));
+                all.advance();
+            }
         }
         Ok(blocks)
     }
 
-    pub fn term(&self, fingerprint: u32) -> Result<Option<TermInfo>> {
-        Ok(self.field_of(fingerprint).terms().get((fingerprint as u16).to_be_bytes())?)
+    /// With the deleted ones.
+    fn ever_tagged(&self, tag: &[u8]) -> Result<usize> {
+        Ok(self.tags.terms().get(tag)?.map_or(0, |term| term.doc_freq as usize))
     }
 
-    pub fn field_of(&self, fingerprint: u32) -> &InvertedIndexReader {
-        &self.fingerprints[fingerprint as usize >> 16]
+    /// For each fingerprint, what `read` needs. It is as long as its blocks, with the deleted ones.
+    pub fn find(&self, values: &[u32]) -> Result<Vec<Range<u32>>> {
+        match &self.prints {
+            Prints::Table(table) => Ok(table.find(values)?),
+            Prints::Fields(fields) => {
+                values.par_iter().with_min_len(512).map(|&v| Ok(0..fields.count(v)?)).collect()
+            }
+        }
     }
 
-    /// Visits a term's live blocks. Postings also list deleted ones, which must never count, or
-    /// results would depend on the archive's history.
+    /// Brings what `read` will need into the cache.
+    pub fn preload<'a>(&self, found: impl Iterator<Item = &'a Range<u32>>) {
+        if let Prints::Table(table) = &self.prints {
+            table.preload(found);
+        }
+    }
+
+    /// Visits a fingerprint's live blocks. Deleted ones must never count, or results would depend
+    /// on the archive's history.
     #[inline]
-    pub fn read(
-        &self,
-        field: &InvertedIndexReader,
-        term: &TermInfo,
-        cursor: &mut BlockSegmentPostings,
-        mut visit: impl FnMut(DocId),
-    ) -> Result<()> {
-        field.reset_block_postings_from_terminfo(term, cursor)?;
+    pub fn read(&self, value: u32, found: Range<u32>, mut visit: impl FnMut(DocId)) -> Result<()> {
         let alive = self.reader.alive_bitset();
-        let mut left = term.doc_freq as usize;
-        loop {
-            for &block in cursor.docs() {
-                if alive.is_none_or(|alive| alive.is_alive(block)) {
-                    visit(block);
-                }
+        let visit = |block| {
+            if alive.is_none_or(|alive| alive.is_alive(block)) {
+                visit(block);
             }
-            left = left.saturating_sub(cursor.docs().len().max(1));
-            if left == 0 {
-                return Ok(());
-            }
-            cursor.advance();
+        };
+        match &self.prints {
+            Prints::Table(table) => Ok(table.read(found, visit)?),
+            Prints::Fields(fields) => fields.read(value, visit),
         }
     }
 }

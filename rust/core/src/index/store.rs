@@ -124,7 +124,7 @@ impl Store {
 
     fn searchable(&self) -> Result<Commit> {
         let commit = Commit::read(self.medium()?)?;
-        if commit.index.schema() != schema::schema() {
+        if commit.index.schema() != schema::schema(self.analysis()?) {
             return Err(Error::Damaged(format!("{META} describes other fields")));
         }
         Ok(commit)

@@ -119,13 +119,19 @@ impl Stored {
     }
 
     pub fn text(&self) -> Result<String> {
-        let mut text = String::new();
+        Ok(self.text_in_blocks()?.0)
+    }
+
+    /// With the byte at which each block starts, and then the end.
+    pub(super) fn text_in_blocks(&self) -> Result<(String, Vec<usize>)> {
+        let (mut text, mut starts) = (String::new(), vec![0]);
         for ordinal in 0..self.blocks {
             self.records.read(self.first_block + ordinal, |record| {
                 text.push_str(record.text()?.get(..record.owned as usize)?);
                 ((record.key, record.ordinal) == (self.key, ordinal)).then_some(())
             })?;
+            starts.push(text.len());
         }
-        Ok(text)
+        Ok((text, starts))
     }
 }

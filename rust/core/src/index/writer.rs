@@ -10,26 +10,20 @@ use rayon::prelude::*;
 use tantivy::directory::TerminatingWrite;
 use tantivy::fastfield::write_alive_bitset;
 use tantivy::index::{SegmentComponent, SegmentId};
-use tantivy::indexer::{LogMergePolicy, MergePolicy, merge_filtered_segments};
 use tantivy::{DocId, Segment, TantivyError};
 use tantivy_common::BitSet;
 
 use super::blocks::{self, NewDocument};
-use super::catalogue::Catalogue;
 use super::commit::Commit;
-use super::directory::SegmentFiles;
 use super::folder::{self, Manifest};
 use super::segment_builder::SegmentBuilder;
-use super::stored::{Records, Stored};
-use super::{integrity, schema};
+use super::stored::Stored;
+use super::{integrity, merging};
 use crate::storage::disk;
 use crate::{Error, Result};
 
-/// Each segment costs every lookup a little, and each merge rewrites its segments.
-const SEGMENTS_PER_MERGE: usize = 4;
-/// Segments below this many blocks merge as equals. Those above the second limit are left alone.
-const SMALL_SEGMENT: u32 = 200;
-const FULL_SEGMENT: usize = 12_000;
+/// A write that has to erase puts off the merges that would take it past this.
+const MOST_REWRITTEN_BYTES: u64 = 39_000_000;
 
 /// Its caller holds the archive's `WriteLock`, and closes the writer after any error but `tidy`'s.
 pub struct Writer {
@@ -72,8 +66,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Takes a document of a commit since the last `tidy`. Its text stays in the files until some
-    /// merge, or until `erase`.
+    /// Takes a document of a commit since the last `tidy`. Its text stays in the files until the
+    /// next one.
     pub fn delete(&mut self, document: &Stored) -> Result<()> {
         let (segment, blocks) = document.place();
         if !self.last.segments.iter().any(|own| own.id() == segment) {
@@ -83,7 +77,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Once this is committed, `tidy` takes all deleted text out of the files.
+    /// Once this is committed, the archive says that erasure is pending until a `tidy` succeeds.
     pub fn erase(&mut self) {
         self.must_erase = true;
     }
@@ -121,39 +115,34 @@ impl Writer {
     /// An error here loses nothing, and the next writer tries again.
     pub fn tidy(&mut self) -> Result<()> {
         self.sweep()?;
+        let holding = self.last.segments.iter().filter(|segment| segment.meta().has_deletes());
+        let holding: Vec<Segment> = holding.cloned().collect();
+        let mut allowed = if holding.is_empty() { u64::MAX } else { MOST_REWRITTEN_BYTES };
+        // One at a time, which needs the least room. None is left for a later erasure to pay for.
+        for segment in holding {
+            allowed = allowed.saturating_sub(self.last.bytes_of(&segment)?);
+            self.merge(&[segment.id()])?;
+        }
         if self.last.must_erase {
-            // One at a time, which needs the least room.
-            let holding = self.last.segments.iter().filter(|segment| segment.meta().has_deletes());
-            for segment in holding.map(Segment::id).collect::<Vec<_>>() {
-                self.merge(&[segment])?;
-            }
             self.last.advance(self.last.segments.clone(), false)?;
             self.must_erase = false;
         }
-        let mut policy = LogMergePolicy::default();
-        policy.set_min_num_segments(SEGMENTS_PER_MERGE);
-        policy.set_min_layer_size(SMALL_SEGMENT);
-        policy.set_max_docs_before_merge(FULL_SEGMENT);
-        policy.set_del_docs_ratio_before_merge(0.3);
-        let metas: Vec<_> =
-            self.last.segments.iter().map(|segment| segment.meta().clone()).collect();
-        policy.compute_merge_candidates(&metas).iter().try_for_each(|due| self.merge(&due.0))
+        while let Some((bytes, ids)) = merging::due(self.sizes()?, allowed) {
+            allowed -= bytes;
+            self.merge(&ids)?;
+        }
+        Ok(())
+    }
+
+    fn sizes(&self) -> Result<Vec<(u64, SegmentId)>> {
+        let size = |segment: &Segment| Ok((self.last.bytes_of(segment)?, segment.id()));
+        self.last.segments.iter().map(size).collect()
     }
 
     fn merge(&mut self, ids: &[SegmentId]) -> Result<()> {
         let (inputs, mut segments): (Vec<_>, Vec<_>) =
             self.last.segments.iter().cloned().partition(|segment| ids.contains(&segment.id()));
-        if inputs.iter().any(|segment| segment.meta().num_docs() > 0) {
-            // A merge would give damaged postings a fresh checksum.
-            inputs.iter().try_for_each(integrity::require_checksums)?;
-            let output = SegmentFiles::new(&self.last.medium, Vec::new());
-            let all = vec![None; inputs.len()];
-            let merged = merge_filtered_segments(&inputs, schema::settings(), all, output)?;
-            for segment in merged.searchable_segments()? {
-                Catalogue::of(&Records::open(&segment)?)?.write(segment.id(), &self.last.medium)?;
-                segments.push(segment);
-            }
-        }
+        segments.extend(merging::merge(&inputs, &self.last.medium)?);
         drop(inputs);
         self.last.advance(segments, self.last.must_erase)?;
         self.last.sweep()

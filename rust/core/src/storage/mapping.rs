@@ -15,22 +15,48 @@ const SMALL_BYTES: u64 = 32 << 10;
 const MOST_KEPT_OPEN: usize = 128;
 static HOLDERS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
-pub fn open(folder: &Path, name: &str) -> io::Result<Arc<dyn FileHandle>> {
+#[derive(Clone, Debug)]
+pub enum Opened {
+    /// Mapped, or in memory.
+    Whole(OwnedBytes),
+    Piecemeal(Arc<Unmapped>),
+}
+
+impl HasLen for Opened {
+    fn len(&self) -> usize {
+        match self {
+            Self::Whole(bytes) => bytes.len(),
+            Self::Piecemeal(file) => file.length,
+        }
+    }
+}
+
+impl FileHandle for Opened {
+    fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
+        match self {
+            Self::Whole(bytes) => Ok(bytes.slice(range)),
+            Self::Piecemeal(file) => file.read(range).map(OwnedBytes::new),
+        }
+    }
+}
+
+pub fn open(folder: &Path, name: &str) -> io::Result<Opened> {
     let mut file = File::open(folder.join(name))?;
     let length = file.metadata()?.len();
     if length < SMALL_BYTES {
         let mut bytes = Vec::with_capacity(length as usize);
         file.read_to_end(&mut bytes)?;
-        return Ok(Arc::new(OwnedBytes::new(bytes)));
+        return Ok(Opened::Whole(OwnedBytes::new(bytes)));
     }
     // When another host deletes a file, touching its mapping kills the process. A read only fails.
     if is_remote(&file) || std::env::var_os("COPYTRAIL_NO_MMAP").is_some() {
         let holder = Arc::clone(&HOLDERS);
         let kept = (Arc::strong_count(&holder) <= MOST_KEPT_OPEN).then_some((file, holder));
-        return Ok(Arc::new(Unmapped { kept, path: folder.join(name), length: length as usize }));
+        let file = Unmapped { kept, path: folder.join(name), length: length as usize };
+        return Ok(Opened::Piecemeal(Arc::new(file)));
     }
     let folder = MmapDirectory::open(folder).map_err(io::Error::other)?;
-    folder.get_file_handle(Path::new(name)).map_err(io::Error::other)
+    folder.open_read(Path::new(name)).map_err(io::Error::other)?.read_bytes().map(Opened::Whole)
 }
 
 #[cfg(target_os = "linux")]
@@ -65,26 +91,20 @@ fn is_remote(_: &File) -> bool {
 }
 
 #[derive(Debug)]
-struct Unmapped {
+pub struct Unmapped {
     kept: Option<(File, Arc<()>)>,
     path: PathBuf,
     length: usize,
 }
 
-impl HasLen for Unmapped {
-    fn len(&self) -> usize {
-        self.length
-    }
-}
-
-impl FileHandle for Unmapped {
-    fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
+impl Unmapped {
+    fn read(&self, range: Range<usize>) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; range.len()];
         match &self.kept {
             Some((file, _)) => read_at(file, &mut bytes, range.start as u64)?,
             None => read_at(&File::open(&self.path)?, &mut bytes, range.start as u64)?,
         }
-        Ok(OwnedBytes::new(bytes))
+        Ok(bytes)
     }
 }
 

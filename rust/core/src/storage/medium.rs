@@ -6,10 +6,11 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tantivy::directory::{AntiCallToken, FileHandle, OwnedBytes, TerminatingWrite};
+use tantivy::directory::{AntiCallToken, OwnedBytes, TerminatingWrite};
 
+use super::Access;
 use super::disk::{self, NewFile};
-use super::{Access, mapping};
+use super::mapping::{self, Opened};
 
 type Table = Arc<Mutex<BTreeMap<String, OwnedBytes>>>;
 
@@ -42,10 +43,17 @@ impl Medium {
         }
     }
 
-    pub fn open(&self, name: &str) -> io::Result<Arc<dyn FileHandle>> {
+    pub fn open(&self, name: &str) -> io::Result<Opened> {
         match self {
             Self::Folder(folder, _) => mapping::open(folder, name),
-            Self::Memory(table) => Ok(Arc::new(held(table, name)?)),
+            Self::Memory(table) => held(table, name).map(Opened::Whole),
+        }
+    }
+
+    pub fn size(&self, name: &str) -> io::Result<u64> {
+        match self {
+            Self::Folder(folder, _) => Ok(fs::metadata(folder.join(name))?.len()),
+            Self::Memory(table) => Ok(held(table, name)?.len() as u64),
         }
     }
 

@@ -2,14 +2,16 @@
 //!
 //! After a file's content come a CRC-32 for each page, the content's length, and a mark.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crc32fast::Hasher;
 use tantivy::HasLen;
 use tantivy::directory::{AntiCallToken, FileHandle, OwnedBytes, TerminatingWrite};
+
+use super::mapping::Opened;
 
 const PAGE_BYTES: usize = 4096;
 const MARK: &[u8; 8] = b"ctpages1";
@@ -64,7 +66,7 @@ impl<W: TerminatingWrite> TerminatingWrite for PageWriter<W> {
 #[derive(Debug)]
 pub struct CheckedPages {
     name: String,
-    file: Arc<dyn FileHandle>,
+    file: Opened,
     length: usize,
     sums: OwnedBytes,
     checked: Vec<AtomicU64>,
@@ -72,7 +74,7 @@ pub struct CheckedPages {
 
 impl CheckedPages {
     /// `None` for a file that has no such checksums, or has lost its end.
-    pub fn open(name: &str, file: &Arc<dyn FileHandle>) -> io::Result<Option<Self>> {
+    pub fn open(name: &str, file: &Opened) -> io::Result<Option<Self>> {
         let Some(tail_start) = file.len().checked_sub(TAIL_BYTES) else { return Ok(None) };
         let tail = file.read_bytes(tail_start..file.len())?;
         let Some((length, mark)) = tail.split_first_chunk() else { return Ok(None) };
@@ -83,13 +85,34 @@ impl CheckedPages {
         }
         Ok(Some(Self {
             name: name.into(),
-            file: Arc::clone(file),
+            file: file.clone(),
             length,
             sums: file.read_bytes(length..tail_start)?,
             checked: (0..pages.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
         }))
     }
 
+    /// As `read_bytes`, but with no count of references to keep, which matters for many small reads.
+    #[inline]
+    pub fn bytes(&self, range: Range<usize>) -> io::Result<Cow<'_, [u8]>> {
+        let mut pages = range.start / PAGE_BYTES..range.end.div_ceil(PAGE_BYTES);
+        match &self.file {
+            Opened::Whole(whole) if pages.all(|page| self.is_checked(page)) => {
+                Ok(Cow::Borrowed(&whole.as_slice()[range]))
+            }
+            _ => Ok(Cow::Owned(self.read_bytes(range)?.to_vec())),
+        }
+    }
+
+    /// Brings a byte into the cache.
+    #[inline]
+    pub fn preload(&self, at: usize) {
+        if let Opened::Whole(whole) = &self.file {
+            std::hint::black_box(whole.as_slice().get(at).copied());
+        }
+    }
+
+    #[inline]
     fn is_checked(&self, page: usize) -> bool {
         self.checked[page / 64].load(Relaxed) >> (page % 64) & 1 == 1
     }
@@ -125,6 +148,8 @@ impl FileHandle for CheckedPages {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::storage::Medium;
 
@@ -139,13 +164,14 @@ mod tests {
             writer.terminate().unwrap();
             let (mut bytes, flipped) = (medium.read("file").unwrap(), random.usize(..length));
             bytes[flipped] ^= 1;
-            let file: Arc<dyn FileHandle> = Arc::new(OwnedBytes::new(bytes));
+            let file = Opened::Whole(OwnedBytes::new(bytes));
             let pages = CheckedPages::open("file", &file).unwrap().unwrap();
             for _ in 0..500 {
                 let start = random.usize(..length);
                 let range = start..length.min(start + random.usize(1..3 * PAGE_BYTES));
                 let is_hit = range.clone().any(|at| at / PAGE_BYTES == flipped / PAGE_BYTES);
                 let read = pages.read_bytes(range.clone()).ok().map(|bytes| bytes.to_vec());
+                assert_eq!(read, pages.bytes(range.clone()).ok().map(Cow::into_owned));
                 assert_eq!(read, (!is_hit).then(|| content[range].to_vec()));
             }
         }

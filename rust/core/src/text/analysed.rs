@@ -15,6 +15,17 @@ impl Analysed {
         Self { words: words(&text), text, offsets: OnceLock::new() }
     }
 
+    /// With only the words in some ranges of bytes, which are in order and cut no word.
+    pub fn in_parts(text: String, parts: &[Range<usize>]) -> Self {
+        let of_part = |part: &Range<usize>| {
+            let shift = part.start as u32;
+            let shifted =
+                move |word: Word| Word { start: word.start + shift, end: word.end + shift, ..word };
+            words(&text[part.clone()]).into_iter().map(shifted)
+        };
+        Self { words: parts.iter().flat_map(of_part).collect(), text, offsets: OnceLock::new() }
+    }
+
     pub fn chars(&self, bytes: Range<usize>) -> Range<usize> {
         self.offsets.get_or_init(|| CharOffsets::new(&self.text)).of_bytes(&self.text, bytes)
     }

@@ -17,6 +17,7 @@ mod tokenizer;
 mod unspaced;
 mod variants;
 mod word;
+mod word_set;
 
 pub use analysed::Analysed;
 pub(crate) use chars::{is_mark, script};
@@ -27,6 +28,7 @@ pub use spans::{CharOffsets, with_punctuation};
 pub use terms::{LANGUAGES, Language, Preparation, StemCache};
 pub use tokenizer::{has_words, words, words_under};
 pub use word::Word;
+pub use word_set::{Run, WordSet};
 
 /// The rules that made an archive's fingerprints. A query must be cut by the same ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,14 +4,15 @@ import io
 import json
 import math
 import zlib
-from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO, Any
 
-from copytrail.errors import InputError, ReadError
-from copytrail.model.details import Origin, flattened, unflattened
+from copytrail.errors import ReadError
+from copytrail.model.details import flattened, unflattened
 from copytrail.model.document import Document, ExportedAs
 from copytrail.model.header import Header, details_of
 from copytrail.model.report import Failure
+from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields, Records, document_of
 from copytrail.system.files import MAX_FILE_BYTES
 from copytrail.system.saving import SIGNATURES
 
@@ -19,9 +20,9 @@ from copytrail.system.saving import SIGNATURES
 _LONGEST_LINE = 4 * MAX_FILE_BYTES
 
 
-def looks_like_record(line: bytes) -> bool:
+def looks_like_record(line: bytes, fields: Fields = DEFAULT_FIELDS) -> bool:
     try:
-        return line.lstrip(b"\xef\xbb\xbf ").startswith(b"{") and "text" in json.loads(line)
+        return line.lstrip(b"\xef\xbb\xbf ").startswith(b"{") and fields.text in json.loads(line)
     except (ValueError, RecursionError):
         return False
 
@@ -32,9 +33,9 @@ def looks_like_export(data: bytes) -> bool:
 
 
 def read_records(
-    name: str, stream: IO[bytes], holder: str, first: bytes = b""
-) -> Iterator[tuple[int, Document | Failure]]:
-    """Each with its line's number. `first` has already been taken from the stream."""
+    name: str, stream: IO[bytes], holder: str, fields: Fields, first: bytes = b""
+) -> Records:
+    """`first` has already been taken from the stream."""
     number = records = 0
     try:
         while line := first or stream.readline(_LONGEST_LINE + 1):
@@ -45,7 +46,7 @@ def read_records(
                 raise ReadError(name, f"line {number} is over {_LONGEST_LINE // 10**6} MB long")
             if line.strip():
                 records += 1
-                yield number, _record(f"{name}, line {number}", line, holder)
+                yield f"line {number}", _record(f"{name}, line {number}", line, holder, fields)
     except (OSError, EOFError, zlib.error) as error:
         raise ReadError(name, f"is damaged or cut short after line {number} ({error})") from error
     if not records:
@@ -56,31 +57,24 @@ def _finite(number: str) -> float | None:
     return float(number) if math.isfinite(float(number)) else None
 
 
-def _record(where: str, line: bytes, holder: str) -> Document | Failure:
+def _record(where: str, line: bytes, holder: str, fields: Fields) -> Document | Failure:
     try:
-        fields: Any = json.loads(line, parse_constant=lambda _: None, parse_float=_finite)
+        record: Any = json.loads(line, parse_constant=lambda _: None, parse_float=_finite)
     except UnicodeDecodeError:
         return Failure(where, "is not UTF-8, as JSON Lines must be")
     except (ValueError, RecursionError) as error:
         return Failure(where, f"is not JSON: {error}")
-    if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
-        return Failure(where, 'has no "text" string')
-    text, name = fields.pop("text"), fields.pop("id", None)
-    if isinstance(name, bool) or not isinstance(name, str | int | None):
-        return Failure(where, 'has an "id" that is neither a string nor a whole number')
-    stored = fields.pop("copytrail", None)
-    for key in ("meta", "metadata"):
-        if isinstance(fields.get(key), dict):
-            fields = fields.pop(key) | fields
-            break
+    if not isinstance(record, dict):
+        return Failure(where, f'has no "{fields.text}" string')
+    stored = record.pop("copytrail", None)
+    if fields.id_field and fields.id not in record and stored is None:
+        return Failure(where, f'has no "{fields.id}"')
+    document = document_of(where, record, fields if stored is None else DEFAULT_FIELDS, holder)
+    if stored is None or isinstance(document, Failure):
+        return document
     try:
-        name = "" if name is None else str(name)
-        if stored is None:
-            return Document(text, name, fields, origin=Origin(records=holder))
         exported_as = ExportedAs(max(1, int(stored["version"])), bool(stored["earlier"]))
-        return Document(text, name, fields, exported_as=exported_as, **unflattened(stored))
-    except (InputError, ReadError) as error:
-        return Failure(where, str(error))
+        return replace(document, exported_as=exported_as, **unflattened(stored))
     except (AttributeError, KeyError, TypeError, ValueError):
         return Failure(where, 'has a "copytrail" field that `copytrail export` did not write')
 
