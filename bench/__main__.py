@@ -20,6 +20,7 @@ PARTS = {
     "accuracy": "accuracy.pan13 accuracy.clough accuracy.strangers",
     "retrieval": "retrieval.labelled_sources retrieval.planted_sentences retrieval.small_archives "
     "retrieval.long_documents",
+    "findings": "findings.papers",
     "scan": "accuracy.reuters",
     "udhr": "scripts.udhr",
     "vietnamese": "scripts.vietnamese_news",
@@ -29,6 +30,7 @@ PARTS = {
     "release": "release.lookups",
     "workloads": "workloads.one_subject workloads.crowds workloads.long_texts "
     "workloads.single_adds",
+    "corpora": "large.reference_corpora",
     "large": "large.ten_gigabytes",
     "kernels": "kernels.rouge_matrix kernels.long_lcs kernels.cosine kernels.tiling kernels.growth",
     "reference": "papers.reference_figures",

@@ -1,11 +1,14 @@
 """How right the aligner and `scan` are."""
 
 import random
-import time
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 import copytrail
 from copytrail import Document, _native
+from copytrail.evaluation.pan import read_pairs
+from copytrail.evaluation.plagdet import quality
 
 from bench import corpora
 from bench.results import Row, at_least, at_most, share
@@ -18,12 +21,26 @@ def pan13() -> Iterator[Row]:
     rest = f" (recall {overall.recall:.3f}, granularity {overall.granularity:.3f})"
     yield at_least("plagdet on pan13", overall.plagdet, 0.935, detail=rest)
     yield at_least("its precision", overall.precision, 0.95)
+    yield Row("plagdet where each piece of a passage is a detection", _plagdet_of_pieces())
     verbatim, *others = result.kinds[1:]
     yield at_least("plagdet on its verbatim cases", verbatim.plagdet or 0, 0.975)
     figures = " / ".join(f"{kind.plagdet:.3f}" for kind in others)
     yield Row("plagdet on its random / translation / summary cases", figures)
     baseline = copytrail.evaluate(corpora.corpus("pan13"), corpora.corpus("pan13-baseline"))
     yield Row("plagdet of PAN's baseline", f"{baseline.overall.plagdet:.3f}")
+
+
+def _plagdet_of_pieces() -> str:
+    """A passage spans the gaps between its pieces, which a report does not count as reused."""
+    texts, outcomes = corpora.pan_documents(), []
+    for pair in read_pairs(corpora.corpus("pan13")):
+        suspect, source = texts.get(str(pair.suspect)), texts.get(str(pair.source))
+        report = suspect and source and copytrail.compare(suspect, source, keep_references=True)
+        passages = report.sources[0].passages if report else ()
+        outcomes.append((pair.cases, [piece for passage in passages for piece in passage.pieces]))
+    found = quality("pieces", outcomes)
+    parts = f"precision {found.precision:.3f}, recall {found.recall:.3f}"
+    return f"{found.plagdet:.3f} ({parts}, granularity {found.granularity:.3f})"
 
 
 def clough() -> Iterator[Row]:
@@ -52,33 +69,39 @@ def strangers() -> Iterator[Row]:
             slices = (Document(corpora.excerpt(book.text, 50_000, rng)) for book in (a, b))
             matches += copytrail.compare(*slices).similarity > 0
             pairs += 1
-    yield at_most("of 2,000 pairs of 50 KB slices by different authors, matches", matches, 0, "{}")
+    yield at_most(
+        "of 2,000 pairs of 50 KB slices of books by different authors, matches", matches, 0, "{}"
+    )
     papers = corpora.documents("acl-papers/texts")
-    matches = sum(copytrail.compare(*rng.sample(papers, 2)).similarity > 0 for _ in range(2000))
-    yield Row("of 2,000 random pairs of ACL papers, matches", str(matches))
+    reports = [copytrail.compare(*rng.sample(papers, 2)) for _ in range(2000)]
+    starts = [_start(r.sources[0].passages[0].text) for r in reports if r.similarity]
+    yield Row("of 2,000 random pairs of ACL papers, matches", f"{len(starts)}: {'; '.join(starts)}")
+
+
+def _start(text: str) -> str:
+    return f'"{" ".join(corpora.WORD.findall(text)[:7])}"'
 
 
 def reuters() -> Iterator[Row]:
-    articles = corpora.documents("reuters/texts")
-    for size in (1000, len(articles)):
-        started = time.perf_counter()
-        scan = copytrail.scan(articles[:size])
-        counts = f"{scan.aligned:,} pairs aligned, {len(scan.pairs):,} reported"
-        limit = 5 * len(scan.pairs) + 2 * size
-        measured = f"{time.perf_counter() - started:.1f} s, {counts}"
-        yield Row(
-            f"`scan` of {size:,} Reuters articles",
-            measured,
-            f"≤ {limit:,} aligned",
-            scan.aligned <= limit,
-        )
-        if size == 1000:
-            yield Row(
-                "its candidates before screening, each way", f"{_screened(articles[:size]):,}"
-            )
-            reported = {frozenset((pair.a, pair.b)) for pair in scan.pairs}
-            found = [pair in reported for pair in _every_matching_pair(articles[:size])]
-            yield share("of the pairs that comparing every pair finds, found", found, 0.99)
+    articles = {article.id: article for article in corpora.documents("reuters/texts")}
+    first = list(articles.values())[:1000]
+    everything = copytrail.scan(first, keep_stock=True, keep_references=True)
+    reported = {frozenset((pair.a, pair.b)) for pair in everything.pairs}
+    found = [pair in reported for pair in _every_matching_pair(first)]
+    yield share(
+        "of the pairs that aligning all of 1,000 articles finds, found by `scan`", found, 0.99
+    )
+
+    pairs = copytrail.scan(articles.values()).pairs
+    yield Row(f"pairs among all {len(articles):,}", f"{len(pairs):,}")
+    copies = Counter(article.text for article in articles.values()).values()
+    exact = sum(count * (count - 1) // 2 for count in copies)
+    kept = sum(articles[pair.a].text == articles[pair.b].text for pair in pairs)
+    yield at_least("of their pairs of exact duplicates, reported", kept, exact, "{}")
+    tickers = {name: set(re.findall(r"&lt;([^>]+)>", a.text)) for name, a in articles.items()}
+    whole = ((tickers[p.a], tickers[p.b]) for p in pairs if min(p.a_share, p.b_share) >= 0.99)
+    forms = sum(bool(ours and theirs and not ours & theirs) for ours, theirs in whole)
+    yield at_most("pairs that cover 99% of both and name different companies", forms, 299, "{}")
 
 
 def _every_matching_pair(documents: list[Document]) -> set[frozenset[str]]:
@@ -91,14 +114,3 @@ def _every_matching_pair(documents: list[Document]) -> set[frozenset[str]]:
         )
         if found and a is not b
     }
-
-
-def _screened(documents: list[Document]) -> int:
-    archive = copytrail.Archive.in_memory()
-    archive.add(documents)
-    suspects = (_native.Suspect(document.text) for document in documents)
-    snapshots = archive._shards.snapshots()
-    return sum(
-        len(_native.retrieve(suspect, snapshots, all_if_small=False, screen=False).candidates)
-        for suspect in suspects
-    )

@@ -55,10 +55,12 @@ def labelled_sources() -> Iterator[Row]:
     yield share("of the labelled sources that `compare` finds, found", comparable, 0.99)
 
 
-def planted_sentences() -> Iterator[Row]:
-    archive, books, rng = _big_archive(), corpora.documents("books"), random.Random(1)
+def planted_sentences(
+    archive: Archive | None = None, targets: tuple[float, float] = (0.98, 0.90)
+) -> Iterator[Row]:
+    archive, books, rng = archive or _big_archive(), corpora.documents("books"), random.Random(1)
     essays = corpora.documents("acl-papers/texts")
-    for length, target in ((20, 0.98), (12, 0.90)):
+    for length, target in zip((20, 12), targets, strict=True):
         found: list[bool] = []
         while len(found) < 1000:
             book = rng.choice(books)
@@ -77,20 +79,19 @@ def small_archives() -> Iterator[Row]:
     pairs = [pair for pairs in corpora.pan_reuse().values() for pair in pairs]
     pairs = [pair for pair in pairs if str(pair.source) in texts]
     filler = corpora.documents("acl-papers/texts")
-    for size in (1, 2, 10, 200):
-        for everywhere in (False, True)[: min(size, 2)]:
-            found = []
-            for pair in rng.sample(pairs, 250):
-                suspect, source = texts[str(pair.suspect)], texts[str(pair.source)]
-                others = [other.text[:15000] for other in rng.sample(filler, size - 1)]
-                held = f"\n\n{source.text}" if everywhere else ""
-                archive = Archive.in_memory()
-                archive.add([source, *(Document(text + held) for text in others)])
-                report = _check(archive, suspect)
-                for passage in copytrail.compare(suspect, source).sources[0].passages:
-                    found.append(_finds(report, source.id, range(passage.start, passage.end)))
-            which = f"{size} documents{' that all hold them' if everywhere else ''}"
-            yield share(f"passages that `compare` finds, found among {which}", found, 0.99)
+    for everywhere in (False, True):
+        found = []
+        for pair in rng.sample(pairs, 250):
+            suspect, source = texts[str(pair.suspect)], texts[str(pair.source)]
+            held = f"\n\n{source.text}" if everywhere else ""
+            others = [Document(other.text[:15000] + held) for other in rng.sample(filler, 199)]
+            archive = Archive.in_memory()
+            archive.add([source, *others])
+            report = archive.check(suspect, keep_stock=True)
+            for passage in copytrail.compare(suspect, source, keep_stock=True).sources[0].passages:
+                found.append(_finds(report, source.id, range(passage.start, passage.end)))
+        which = f"200 documents{' that all hold them' if everywhere else ''}"
+        yield share(f"passages that `compare` finds, found among {which}", found, 0.99)
 
 
 def long_documents() -> Iterator[Row]:

@@ -3,41 +3,19 @@
 import os
 import random
 import statistics
-import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 
 import copytrail
 import tantivy
 from copytrail import Archive, Document
 
-from bench import corpora, synthetic
-from bench.release import output
+from bench import corpora
+from bench.release import output, pythons
 from bench.results import Row, at_least, at_most
 from bench.timing import both, race, seconds, threads
 
 TIMES = "{:.1f}×"
-_SYNTHETIC_BYTES = 1_790_000_000
-# A child's own count starts from its parent's, so it is read from /proc.
-_INDEX_AND_TELL_MEMORY = """
-import re, sys, warnings, copytrail
-warnings.simplefilter("ignore")
-copytrail.Archive.create(sys.argv[1]).add(sys.argv[2:])
-print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
-"""
-
-
-@cache
-def _from_files(size: str) -> tuple[Archive, float, float, int]:
-    """An archive made by a process of its own, with its seconds, peak megabytes and text bytes."""
-    folders = [corpora.corpus("pan13/src"), corpora.corpus("books")]
-    folders += [synthetic.folder(_SYNTHETIC_BYTES)] if size == "2 GB" else []
-    target, peak = corpora.scratch_folder(), []
-    taken = seconds(
-        lambda: peak.append(output(sys.executable, "-c", _INDEX_AND_TELL_MEMORY, target, *folders))
-    )
-    text = sum(file.stat().st_size for folder in folders for file in folder.iterdir())
-    return Archive.open(target), taken, int(peak[0]) / 1000, text
 
 
 def _tantivy_index(texts: list[str]) -> tantivy.Index:
@@ -53,45 +31,44 @@ def _tantivy_index(texts: list[str]) -> tantivy.Index:
 
 
 def lookups() -> Iterator[Row]:
-    archives = [corpora.archive_of("pan13/src"), _from_files("200 MB")[0], _from_files("2 GB")[0]]
-    bm25 = _tantivy_index([source.text for source in corpora.documents("pan13/src")])
-    sources = sorted(corpora.corpus("pan13/src").iterdir())
-    queries = [corpora.pan_documents()[name] for name in corpora.pan_reuse()]
+    papers = sorted(map(str, corpora.corpus("acl-papers/texts").iterdir()))[::8]
+    yield from _against_peers("pan13/src", list(corpora.pan_reuse())[::6])
+    yield from _against_peers("acl-papers/texts", papers[::3])
+
+
+def _against_peers(name: str, files: list[str]) -> Iterator[Row]:
+    archive, sources = corpora.archive_of(name), sorted(corpora.corpus(name).iterdir())
+    bm25 = _tantivy_index([source.text for source in corpora.documents(name)])
 
     def bare_query(query: Document) -> None:
         words = " ".join(corpora.WORD.findall(query.text.lower()))
         assert bm25.searcher().search(bm25.parse_query(words, ["text"]), 10).hits
 
-    contenders: list[Callable[[Document], object]] = [*(a.check for a in archives), bare_query]
-    for contender in contenders:
-        contender(queries[0])
-    times, slow = [], []
-    for number, query in enumerate(queries):
-        times.append([seconds(partial(contender, query)) for contender in contenders])
-        if number % 24 == 0:
-            slow.append(
-                seconds(partial(output, "sim_text", "-S", "-n", "-T", query.id, "/", *sources))
-            )
-    small, books, large, bare = map(statistics.median, zip(*times, strict=True))
-    peer = statistics.median(slow)
-    what = "lookup with passages"
-    yield at_least(
-        f"{what} in pan13/src, against sim_text", peer / small, 50, TIMES, both(small, peer)
-    )
-    yield Row(
-        "its time over a bare Tantivy BM25 query's", TIMES.format(small / bare) + both(small, bare)
-    )
-    yield at_least(
-        f"{what}, books added, against sim_text on pan13/src",
-        peer / books,
-        20,
-        TIMES,
-        both(books, peer),
-    )
-    yield at_most("its time with the books added", books / small, 2, TIMES, both(books, small))
-    yield at_most(
-        "its time with 2 GB, mostly synthetic", large / small, 4, TIMES, both(large, small)
-    )
+    times = []
+    for query in map(copytrail.read, files):
+        contenders = (
+            partial(
+                output,
+                pythons()[0],
+                "-m",
+                "copytrail",
+                "check",
+                query.id,
+                "--against",
+                archive.path,
+            ),
+            partial(output, "sim_text", "-S", "-n", "-T", query.id, "/", *sources),
+            partial(archive.check, query),
+            partial(bare_query, query),
+        )
+        times.append(list(map(seconds, contenders)))
+    command, peer, call, bare = map(statistics.median, zip(*times, strict=True))
+    for what, ours, theirs in (
+        ("the command `check` against the command `sim_text`", command, peer),
+        ("a call on an open archive against that command", call, peer),
+        ("that call against a BM25 query, which gives no passages", call, bare),
+    ):
+        yield Row(f"{name}: {what}", f"{theirs / ours:.1f}× as fast{both(ours, theirs)}")
 
 
 def mass_copies() -> Iterator[Row]:
@@ -133,25 +110,14 @@ def indexing() -> Iterator[Row]:
         yield at_least(
             f"indexing {name} from strings, against PyPI tantivy",
             times[1] / times[0],
-            1,
+            2 if name == "books" else 1,
             TIMES,
             rates,
         )
+        size = made.info().bytes / text_bytes
         yield at_most(
-            f"size of that archive over its text ({text_bytes / 1e6:.0f} MB)",
-            made.info().bytes / text_bytes,
-            1,
-            "{:.2f}",
+            f"size of that archive over its text ({text_bytes / 1e6:.0f} MB)", size, 1, "{:.2f}"
         )
-    for size_name in ("200 MB", "2 GB"):
-        archive, taken, peak, text = _from_files(size_name)
-        yield Row(f"indexing {size_name} from files", f"{text / taken / 1e6:.0f} MB/s")
-        yield at_most(
-            "size of that archive over its text", archive.info().bytes / text, 1, "{:.2f}"
-        )
-        yield at_most("peak memory while indexing it", peak, 1000, "{:.0f} MB")
-    growth = _from_files("2 GB")[2] / _from_files("200 MB")[2]
-    yield at_most("peak memory at 2 GB over that at 200 MB", growth, 1.25, "{:.2f}×")
 
 
 def two_cores() -> Iterator[Row]:

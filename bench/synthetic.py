@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -37,8 +36,8 @@ def texts(total_bytes: int, seed: int = 1) -> Iterator[str]:
                 return
 
 
-@cache
-def folder(total_bytes: int) -> Path:
+def saved(total_bytes: int) -> Path:
+    """A folder with a file for each."""
     made = corpora.scratch_folder()
     for number, text in enumerate(texts(total_bytes)):
         (made / f"{number:06}.txt").write_text(text, encoding="utf-8")

@@ -243,3 +243,10 @@ def test_a_long_speech_that_is_never_closed_is_checked_and_is_no_quotation():
     speech = "".join(f'"Then came night number {n}.\n\n' for n in range(60))
     report = compare(Document(f'{speech}"{P}'), Document(P))
     assert report.similarity > 0 and report.quoted == 0
+
+
+def test_copied_prose_that_runs_into_a_sentence_of_thanks_counts():
+    copied = f"{P[:-1]} and {Q[:-1]} and then the long winter closed every road for a month".lower()
+    thanks = f"\n\nAcknowledgements\n\nWe thank the reviewers for their comments and {copied}."
+    report = compare(Document(prose(400, 1) + thanks), Document(copied))
+    assert report.similarity > 0.1 and not report.left_out

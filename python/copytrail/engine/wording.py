@@ -10,7 +10,7 @@ from copytrail.model.document import Document
 from copytrail.model.header import Header
 from copytrail.store.versions import decoded, encoded
 
-_makeup = attrgetter(*Makeup._fields)
+_counts = attrgetter(*Makeup._fields[:-1])
 
 
 def match_documents(query: Query, sources: Sequence[Document]) -> list[Match]:
@@ -50,15 +50,16 @@ def match_candidates(
 
 
 def _alignment(found: _native.Alignment) -> Alignment:
-    pieces = [Piece(piece.span, piece.words, piece.context) for piece in found.pieces]
-    makeup = Makeup(*_makeup(found.makeup))
+    """In tuples, which the garbage collector need not search. A scan keeps very many."""
+    pieces = tuple(Piece(piece.span, piece.words, piece.context) for piece in found.pieces)
+    makeup = found.makeup
     return Alignment(
         found.span,
         found.source_text,
         pieces,
-        found.tiles,
-        found.identical,
-        makeup,
+        tuple(found.tiles),
+        tuple(found.identical),
+        Makeup._make((*_counts(makeup), tuple(makeup.rarities))),
         found.score,
         found.verbatim,
     )

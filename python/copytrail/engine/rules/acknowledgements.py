@@ -43,6 +43,8 @@ _CLUES_IN_OTHER_LANGUAGES = (
 _SECTION = 3000
 # In characters. No more than this, or a fifth of the document, is set aside.
 _MOST = 2500
+# Thanks are mostly names. A sentence with more other words has prose run into it.
+_MOST_SMALL_WORDS = 50
 
 _THANKS = (
     r"\b(?:we|i|authors?)\b.{0,50}"
@@ -79,6 +81,8 @@ def acknowledgement_spans(text: str, lowered: str) -> Spans:
     spans, room = [], max(_MOST, len(text) // 5)
     for start, end in sentences_at(text, (*places(lowered, clues), *headings)):
         sentence = " ".join(lowered[start:end].replace("-\n", "").split())
+        if sum(word.islower() for word in text[start:end].split()) > _MOST_SMALL_WORDS:
+            continue
         is_headed = any(start - _SECTION < at < end for at in headings)
         is_heading = len(sentence) < 30 and any(start <= at < end for at in headings)
         if (is_heading or _is_acknowledgement(sentence, is_headed)) and end - start <= room:
