@@ -10,7 +10,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO, Unpack
 
-from copytrail import _native
+from copytrail import _native, embedding
 from copytrail.api.running import check_each, check_one
 from copytrail.engine.indexing import AddResult, Indexing, Job
 from copytrail.engine.moves import move
@@ -72,6 +72,8 @@ class ArchiveInfo(Result):
     bytes: int
     analysis: Mapping[str, int] = field(hash=False)
     erasure_pending: bool = False
+    meaning: bool = False
+    """It has vectors for matching by meaning."""
 
 
 class Archive:
@@ -129,6 +131,8 @@ class Archive:
         replace: bool = False,
         moved: Mapping[PathLike, PathLike] | None = None,
         metadata: Metadata | None = None,
+        meaning: bool = False,
+        meaning_model: PathLike | None = None,
         ocr: OcrMode = "auto",
         ocr_language: Languages = (),
         text_field: str | None = None,
@@ -143,13 +147,17 @@ class Archive:
         A file that can't be read is listed in the result and gives a `SkippedFileWarning`.
         `metadata` is a CSV file with a `file` column, or a mapping by path or id.
         `moved` gives the new places of files and folders, and is applied first.
+        `meaning` gives all documents vectors, which every later write keeps current.
         """
         table, reading = MetadataTable(metadata), Ocr.of(ocr, ocr_language)
+        embedding.require(meaning, meaning_model)
         new_ids = move(self._shards, moved, wait) if moved else set()
-        job = Job(table, reading, replace, new_ids, Fields(text_field, id_field))
+        job = Job(
+            table, reading, replace, new_ids, Fields(text_field, id_field), meaning, meaning_model
+        )
         try:
             if client is None:
-                with changing(self._shards, wait) as transaction:
+                with changing(self._shards, wait, meaning=meaning) as transaction:
                     result = Indexing(transaction, job).run(
                         unpack_all(documents, job.fields), progress
                     )
@@ -231,15 +239,23 @@ class Archive:
         return left.lost_ids if left else ()
 
     def rebuild(
-        self, *, salvage: bool = False, wait: float = WAIT_SECONDS, progress: Progress = None
+        self,
+        *,
+        salvage: bool = False,
+        drop_meaning: bool = False,
+        wait: float = WAIT_SECONDS,
+        progress: Progress = None,
     ) -> tuple[str, ...]:
         """Makes the index anew from the stored text. Each shard changes over in one atomic step.
 
-        With `salvage` it drops the damaged documents, and returns their ids.
+        With `salvage` it drops the damaged documents, and returns their ids. `drop_meaning` drops
+        the vectors.
         """
         if salvage:
-            return upkeep.rebuild_what_is_left(self._shards, wait, progress or _silent)
-        upkeep.rebuild(self._shards, wait, progress or _silent)
+            return upkeep.rebuild_what_is_left(
+                self._shards, wait, progress or _silent, drop_meaning
+            )
+        upkeep.rebuild(self._shards, wait, progress or _silent, drop_meaning)
         return ()
 
     def info(self) -> ArchiveInfo:
@@ -264,6 +280,7 @@ class Archive:
             blocks=sum(snapshot.blocks for snapshot in snapshots),
             bytes=size,
             analysis=manifest["analysis"],
+            meaning=all(snapshot.has_sketches for snapshot in snapshots),
             erasure_pending=any(snapshot.is_erasure_pending for snapshot in snapshots),
         )
 

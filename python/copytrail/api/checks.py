@@ -98,7 +98,7 @@ def scan(
     settings = Settings(options)
     shards = _open(against, settings)
     archive, advance = (
-        require_documents(shards) if shards.all else None,
+        require_documents(shards, settings) if shards.all else None,
         progress or (lambda _: None),
     )
     return scan_set(
@@ -131,7 +131,7 @@ def _open(
     ]
     settings.searched_in = tuple(filter(None, (Path(name).name for name in named)))
     if loose:
-        archives.append(Shards.in_memory())
+        archives.append(Shards.in_memory(sketches=settings.options["meaning"]))
         with changing(archives[-1], 0) as transaction:
             Indexing(transaction, Job(settings.metadata, settings.ocr)).run(
                 unpack_all(loose[0] if loose[0] is against else loose, settings.fields), progress

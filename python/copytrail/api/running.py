@@ -1,26 +1,39 @@
 """Runs checks against shards, here or on a cluster."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copytrail.engine.checker import Checker
 from copytrail.engine.corpus import ShardCorpus
 from copytrail.engine.settings import Settings
-from copytrail.errors import InputError
+from copytrail.errors import ArchiveError, InputError
 from copytrail.model.document import Input, Inputs
 from copytrail.model.report import Failure, Report
 from copytrail.reading import as_document, parse_all, unpack_all
 from copytrail.store.shards import Shards
+from copytrail.system.files import is_archive
 
 if TYPE_CHECKING:
     from distributed import Client
 
 
-def require_documents(shards: Shards) -> Shards:
+def require_documents(shards: Shards, settings: Settings) -> Shards:
     if not any(snapshot.blocks for snapshot in shards.snapshots()):
         where = f" in {shards.name}" if shards.name else ""
         raise InputError(f"there are no documents to check against{where}")
+    for shard in shards.all if settings.options["meaning"] else ():
+        if not shard.snapshot().has_sketches:
+            raise ArchiveError(_lacks_vectors(shard.folder))
     return shards
+
+
+def _lacks_vectors(shard: Path | None) -> str:
+    cause = "has no vectors for matching by meaning; add them with"
+    if shard is None:
+        return f"the archive {cause} add(meaning=True)"
+    folder = shard.parent if shard.name.startswith("shard-") and is_archive(shard.parent) else shard
+    return f"{folder} {cause} `copytrail index --meaning --archive {folder}`"
 
 
 def _name(shards: Shards, settings: Settings) -> None:
@@ -30,7 +43,7 @@ def _name(shards: Shards, settings: Settings) -> None:
 
 def check_one(document: Input, shards: Shards, settings: Settings) -> Report:
     _name(shards, settings)
-    report = Checker(ShardCorpus(require_documents(shards)), settings).check(
+    report = Checker(ShardCorpus(require_documents(shards, settings)), settings).check(
         as_document(document, settings.ocr, settings.fields)
     )
     settings.metadata.warn_unused()
@@ -51,6 +64,6 @@ def check_each(
             yield from check_on_cluster(client, shards, inputs, settings)
         settings.metadata.warn_unused()
 
-    require_documents(shards)
+    require_documents(shards, settings)
     _name(shards, settings)
     return reports()

@@ -36,7 +36,17 @@ Moved = Annotated[
 
 
 @with_options(
-    reading=engine_options(only=("metadata", "ocr", "ocr_language", "text_field", "id_field"))
+    reading=engine_options(
+        only=(
+            "meaning",
+            "meaning_model",
+            "metadata",
+            "ocr",
+            "ocr_language",
+            "text_field",
+            "id_field",
+        )
+    )
 )
 def index(
     *,
@@ -58,14 +68,15 @@ def index(
     \b
     Examples:
       copytrail index papers/ --archive archive
+      copytrail index --meaning --archive archive
       copytrail index --moved papers/ library/papers/ --archive archive
     """
     with running(threads) as run, cluster_client(scheduler) as client:
-        if not paths and not moved:
+        if not (paths or moved or reading["meaning"]):
             raise InputError("name the files or folders to index")
         if paths and "-" not in paths and not any(map(os.path.lexists, paths)):
             raise ReadError(paths[0], "does not exist")
-        if moved:
+        if moved or not paths:
             Archive.open(archive)  # a mistyped one must not be created
         opened = Archive.create(archive, shards=shards, exist_ok=True)
         result = opened.add(
@@ -81,14 +92,14 @@ def index(
         counts = {
             name: getattr(result, name) for name in ("added", "changed", "moved", "unchanged")
         }
-        if not any(counts.values()) and not moved:
+        if not any(counts.values()) and paths and not moved:
             raise InputError("no document could be indexed")
         run.is_committed = True
         if format is Format.text:
             counts["not read"] = len(result.failed)
             fates = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
             holds = f"{printable(archive)} holds {counted(len(opened), 'document')}"
-            print(f"{fates or 'Nothing to do'}. {holds}.")
+            print(f"{fates or ('Done' if reading['meaning'] else 'Nothing to do')}. {holds}.")
         else:
             write_results([result], format, [*counts, "failed"])
 
@@ -111,6 +122,7 @@ def info(archive: ArchiveFolder, format: FormatOption = Format.text) -> None:
             "Earlier versions": f"{about.earlier_versions:,}",
             "Shards": str(about.shards),
             "Size": f"{about.bytes / 1e6:,.2f} MB",
+            "By meaning": "yes" if about.meaning else "no",
             "Format": str(about.format),
             "Analysis": ", ".join(f"{name} {value}" for name, value in about.analysis.items()),
         }

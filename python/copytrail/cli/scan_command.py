@@ -133,7 +133,16 @@ def _write_pairs(result: Scan, format: Format) -> None:
     scores = result.pairs[0].scores if result.pairs else ()
     table = CsvWriter(
         sys.stdout,
-        [*PAIR_COLUMNS, "passages", "words", "common_sources", *scores, "error", "identical"],
+        [
+            *PAIR_COLUMNS,
+            "passages",
+            "words",
+            "common_sources",
+            *scores,
+            "error",
+            "identical",
+            "by_meaning",
+        ],
     )
     table.write(map(pair_row, result.pairs))
     table.write({"a": failure.document, "error": failure.error} for failure in result.failed)

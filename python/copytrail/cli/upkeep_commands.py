@@ -93,6 +93,9 @@ def export(
 def rebuild(
     archive: ArchiveFolder,
     salvage: Salvage = False,
+    drop_meaning: Annotated[
+        bool, typer.Option("--drop-meaning", help="Drop the vectors for --meaning.")
+    ] = False,
     wait: Wait = WAIT_SECONDS,
     threads: Threads = None,
 ) -> None:
@@ -104,7 +107,12 @@ def rebuild(
     """
     with running(threads) as run:
         opened = Archive.open(archive, damaged=salvage)
-        opened.rebuild(salvage=salvage, wait=wait, progress=run.progress("Rebuilding"))
+        opened.rebuild(
+            salvage=salvage,
+            drop_meaning=drop_meaning,
+            wait=wait,
+            progress=run.progress("Rebuilding"),
+        )
         run.is_committed = True
         run.clear()
         print(f"Rebuilt. {printable(archive)} holds {counted(len(opened), 'document')}.")

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +27,8 @@ from copytrail.system.notices import collected
 
 if TYPE_CHECKING:
     from distributed import Client, Future
+
+    from copytrail.engine.meaning.retrieval import Nearest
 
 # A task costs Dask about a millisecond, so each takes several documents.
 _FILES_PER_BATCH = 32
@@ -64,6 +66,8 @@ class _Read:
 class _Counts:
     blocks: int
     holding: dict[int, NDArray[np.uint32]]
+    nearest: "dict[int, Nearest]"
+    """Empty without `meaning`."""
 
 
 Totals = dict[int, _Counts]
@@ -152,7 +156,9 @@ def _count(folder: str, read: _Read) -> Totals:
             place: np.array(_native.count(query.suspect, snapshots), np.uint32)
             for place, query in read.queries()
         }
-        return {snapshots[0].analysis: _Counts(snapshots[0].blocks, holding)}
+        by_meaning = read.queries() if read.settings.options["meaning"] else ()
+        nearest = {p: ShardCorpus(opened_shard(folder)).nearest(query) for p, query in by_meaning}
+        return {snapshots[0].analysis: _Counts(snapshots[0].blocks, holding, nearest)}
 
     return opened_shard(folder).read(count)
 
@@ -162,8 +168,14 @@ def _sum(by_shard: Sequence[Totals]) -> Totals:
     for analysis in {analysis for counts in by_shard for analysis in counts}:
         parts = [counts[analysis] for counts in by_shard if analysis in counts]
         holding = {p: reduce(np.add, (part.holding[p] for part in parts)) for p in parts[0].holding}
-        totals[analysis] = _Counts(sum(part.blocks for part in parts), holding)
+        nearest = {p: _joined([part.nearest[p] for part in parts]) for p in parts[0].nearest}
+        totals[analysis] = _Counts(sum(part.blocks for part in parts), holding, nearest)
     return totals
+
+
+def _joined(parts: "Sequence[Nearest]") -> "Nearest":
+    """What a search of all the shards at once would give."""
+    return [sorted(chain(*own))[: _native.NEAREST] for own in zip(*parts, strict=True)]
 
 
 def _search(folder: str, read: _Read, by_analysis: Totals) -> dict[int, Searched]:
@@ -178,7 +190,7 @@ def _search(folder: str, read: _Read, by_analysis: Totals) -> dict[int, Searched
             cutoffs=read.cutoffs.get(place) or _native.cutoffs([]),
         )
         try:
-            found[place] = corpus.search_part(query, whole)
+            found[place] = corpus.search_part(query, whole, totals.nearest.get(place))
         except ReadError as error:
             found[place] = error
     return found

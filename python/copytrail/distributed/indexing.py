@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from copytrail import embedding
 from copytrail.distributed.client import Relay, cluster_errors, opened_shard, placements, result_of
 from copytrail.engine.indexing import AddResult, GivenIds, Indexing, Job
 from copytrail.model.document import Document, Inputs
@@ -47,14 +48,16 @@ def add_on_cluster(
 ) -> AddResult:
     total, count, relay = AddResult(), len(shards.all), Relay()
     with cluster_errors():
+        needs_all = job.meaning  # a shard with nothing to add may still lack its vectors
         places = placements(client, shards)
         for work in _rounds(inputs, count, job):
-            while any(work):
+            while any(work) or needs_all:
                 tasks = [
                     client.submit(_add, shards.name, n, _Parcel(items), job, wait, **places[n])
                     for n, items in enumerate(work)
-                    if items
+                    if items or needs_all
                 ]
+                needs_all = False
                 notices: set[Notice] = set()
                 work = [[] for _ in range(count)]
                 for task in tasks:
@@ -124,7 +127,8 @@ def _add(folder: str, number: int, parcel: _Parcel, job: Job, wait: float) -> _O
                 elif isinstance(listed, File) and is_ours(listed) and not _is_container(listed):
                     containers[listed] = None
 
-    with collected() as notices, changing(shards, wait, number) as transaction:
+    embedding.require(job.meaning, job.meaning_model)
+    with collected() as notices, changing(shards, wait, number, job.meaning) as transaction:
         indexing = Indexing(transaction, job)
         result = indexing.run(own_items(), ids.append)
     return _Outcome(result, ids, notices, job.metadata, list(containers))

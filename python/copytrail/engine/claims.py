@@ -17,6 +17,15 @@ class Shared:
     words: WordSet
     identical: WordSet
 
+    @property
+    def is_by_meaning(self) -> bool:
+        return self.alignment.kind == "same-meaning"
+
+    @property
+    def core(self) -> WordSet:
+        """The words that the match rests on."""
+        return self.words if self.is_by_meaning else self.identical
+
     @classmethod
     def of(cls, alignment: Alignment, counted: WordSet) -> "Shared":
         words = WordSet(piece.words for piece in alignment.pieces) & counted

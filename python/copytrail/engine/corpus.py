@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from copytrail import _native
 from copytrail.engine.identity import Relation, relation, with_known_metadata
@@ -13,6 +13,9 @@ from copytrail.model.document import Document
 from copytrail.model.header import Header
 from copytrail.store.shards import Shards
 from copytrail.store.versions import count_texts, decoded, id_tag
+
+if TYPE_CHECKING:
+    from copytrail.engine.meaning.retrieval import Nearest
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +43,18 @@ class ChosenDocuments:
         self._sources = sources
 
     def search(self, query: Query) -> Evidence:
-        return Evidence(
-            match_documents(query, self._sources), others=len(self._sources), is_chosen=True
-        )
+        matches = match_chosen(query, self._sources)
+        return Evidence(matches, others=len(self._sources), is_chosen=True)
+
+
+def match_chosen(query: Query, sources: Sequence[Document]) -> list[Match]:
+    """A match for each source, whether or not it shares anything."""
+    matches = match_documents(query, sources)
+    if query.settings.options["meaning"]:
+        from copytrail.engine.meaning import with_source
+
+        return [with_source(query, *pair) for pair in zip(matches, sources, strict=True)]
+    return matches
 
 
 class ShardCorpus:
@@ -57,10 +69,10 @@ class ShardCorpus:
         return self.search_part(query, None)[0]
 
     def search_part(
-        self, query: Query, whole: _native.Whole | None
+        self, query: Query, whole: _native.Whole | None, nearest: "Nearest | None" = None
     ) -> tuple[Evidence, _native.Standings]:
-        """`whole` describes the archive that this one shard is a part of. The standings are what
-        its limit on candidates must be decided from."""
+        """`whole` and `nearest` describe the archive that this one shard is a part of. The
+        standings are what its limit on candidates must be decided from."""
         exclusion = query.settings.exclusion
 
         def is_left_out(stored: bytes) -> bool:
@@ -86,6 +98,12 @@ class ShardCorpus:
             matches = [
                 m for part in found for m in match_candidates(query, part, own, self._in_scan)
             ]
+            if query.settings.options["meaning"]:
+                from copytrail.engine.meaning import with_archive
+
+                matches = with_archive(
+                    query, matches, snapshots, own, found=nearest, with_text=self._in_scan
+                )
             evidence = Evidence(
                 matches,
                 any(part.limited for part in found),
@@ -94,6 +112,16 @@ class ShardCorpus:
                 identical=self._identical(query.document, matches, snapshots),
             )
             return evidence, found[0].standings
+
+        return self.shards.read(work)
+
+    def nearest(self, query: Query) -> "Nearest":
+        """This part's share of the windows that are closest in meaning."""
+        from copytrail.engine.meaning import nearest_in
+
+        def work(snapshots: list[_native.Snapshot]) -> "Nearest":
+            own = _own_entries(query.document, _namesakes(query.document.id, snapshots))
+            return nearest_in(query, snapshots, own)
 
         return self.shards.read(work)
 

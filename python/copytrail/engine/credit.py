@@ -29,8 +29,16 @@ def credited(
     identical = WordSet(
         tile for source in sources for p in source.passages for tile in p.positions_identical
     )
+    worded = WordSet(
+        piece
+        for source in sources
+        for p in source.passages
+        if p.kind != "same-meaning"
+        for piece in p.positions
+    )
     return replace(
         report,
+        by_meaning=len(reused - worded) / total,
         similarity=len(reused) / total,
         quoted=len(reused & WordSet(report.positions_quoted)) / total,
         identical=len(reused & identical) / total,

@@ -8,7 +8,7 @@ from typing import Literal
 from copytrail.engine.identity import Relation, identical_text, relation
 from copytrail.errors import InputError, ReadError
 from copytrail.model.details import STANDARD_INPUT
-from copytrail.model.document import Document, ExportedAs
+from copytrail.model.document import Document, ExportedAs, PathLike
 from copytrail.model.header import Header
 from copytrail.model.meta import authors
 from copytrail.model.report import Failure
@@ -66,6 +66,8 @@ class Job:
     moved: Collection[str] = ()
     """The ids that it has already counted as moved."""
     fields: Fields = DEFAULT_FIELDS
+    meaning: bool = False
+    meaning_model: PathLike | None = None
 
 
 class Indexing:

@@ -32,6 +32,16 @@ class Options(TypedDict, total=False):
         str | None,
         Option(None, "Who wrote it. Their other documents are credited last.", "everyday", "NAME"),
     ]
+    meaning: Annotated[
+        bool,
+        Option(
+            False, "Match translated and rewritten passages too. Fetches a model once.", "everyday"
+        ),
+    ]
+    meaning_model: Annotated[
+        PathLike | None,
+        Option(None, "Take that model from this folder, and fetch nothing.", "reading", "DIR"),
+    ]
     keep_references: Annotated[bool, Option(False, "Count reference lists too.", "counting")]
     keep_stock: Annotated[
         bool,

@@ -8,11 +8,9 @@ from copytrail import _native
 from copytrail.engine.claims import Shared
 from copytrail.engine.query import Query
 from copytrail.model.alignment import Alignment, Ends, Piece
-from copytrail.model.report import Kind, Passage, Span
+from copytrail.model.report import Passage, Span
 from copytrail.model.word_sets import WordSet
 
-# Below this tiling score, most of the wording is new.
-_EDITED_SCORE = 0.6
 # A quoted passage can take in a few words that introduce it.
 _QUOTED_SHARE = 0.8
 
@@ -24,10 +22,9 @@ def passage_of(query: Query, shared: Shared, source_pages: Sequence[int]) -> Pas
     if count < sum(end - first for _, (first, end), _ in found.pieces):
         found = _trimmed(query, found, shared.words)
     start, end, source_start, source_end = found.span
-    kind: Kind = "edited" if found.score >= _EDITED_SCORE else "reworded"
     return Passage(
         *found.span,
-        kind="verbatim" if found.verbatim else kind,
+        kind=found.kind,
         score=found.score,
         quoted=len(shared.words & query.in_quotes) >= _QUOTED_SHARE * count,
         words=count,

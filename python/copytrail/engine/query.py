@@ -57,6 +57,7 @@ class Query:
         """The same, for a search in which these words match nothing."""
         other = copy.copy(self)
         spans = self._masked + self.suspect.spans_of(words.runs)
+        other.counted = self.counted - words
         other.suspect = _native.Suspect(self.document.text, set_aside=spans)
         return other
 

@@ -153,6 +153,15 @@ def _cautions(query: Query, sources: Sequence[Source]) -> Iterator[Notice]:
         yield Notice(
             "spaced-letters", "Its letters are typed apart, so its words can't be matched."
         )
+    if query.settings.options["meaning"]:
+        from copytrail.embedding.languages import unsupported_language
+
+        if code := unsupported_language(query.document.visible_text):
+            yield Notice(
+                "other-language",
+                f"It seems to be in a language ({code}) that matching by meaning does not support, "
+                "so translations may be missed.",
+            )
     dates = (source.meta.get("date") for source in sources)
     if query.settings.exclusion.before and any(date and not parse_date(date) for date in dates):
         yield Notice("unclear-date", "A source whose date is unclear was kept as undated.")

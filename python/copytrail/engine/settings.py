@@ -1,9 +1,9 @@
 """The options of one run, checked and with their files read."""
 
 from dataclasses import fields, replace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from copytrail import _native
+from copytrail import _native, embedding
 from copytrail.engine.options import Options, declared
 from copytrail.engine.rules.exclusion import Exclusion
 from copytrail.errors import InputError, ReadError
@@ -16,6 +16,9 @@ from copytrail.reading import parse_all, unpack_all
 from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.ocr_options import Ocr
+
+if TYPE_CHECKING:
+    from copytrail.embedding.model import Model
 
 
 class Settings:
@@ -44,6 +47,12 @@ class Settings:
         self.searched_in: tuple[str, ...] = ()
         """The last names of the archives, folders and files, for a report to state."""
         self._refuse_what_would_be_ignored()
+        embedding.require(self.options["meaning"], self.options["meaning_model"])
+
+    @property
+    def model(self) -> "Model":
+        """A worker of a cluster has its own."""
+        return embedding.load(may_fetch=True, folder=self.options["meaning_model"])
 
     @property
     def needs_source_text(self) -> bool:
@@ -63,6 +72,8 @@ class Settings:
             f"stock wording {'counted' if options['keep_stock'] else 'set aside'}",
             f"quotations {'set aside' if options['exclude_quotes'] else 'counted'}",
         ]
+        if options["meaning"]:
+            lines.append("matched by meaning too")
         if self.templates:
             lines.append(f"templates set aside: {len(self.templates)}")
         if options["min_words"]:

@@ -6,7 +6,7 @@ Apart from the document's own structure, all of it concerns only sources that sh
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from copytrail.engine.claims import Claim, Shared
@@ -56,7 +56,7 @@ def sift(query: Query, claims: Sequence[Claim], others: int, prompt: WordSet) ->
     parts: dict[StockReason, WordSet] = {**query.structure, "stock": stock}
     for reason, words in parts.items():
         for claim in claims if words else ():
-            _take_out(claim, words, reason)
+            _take_out(claim, claim.shared, words, reason)
     weak = []
     for claim in claims:
         stock |= _drop_numbers_and_forms(query, claim)
@@ -68,14 +68,17 @@ def sift(query: Query, claims: Sequence[Claim], others: int, prompt: WordSet) ->
     stock |= _drop_what_many_hold([c for c in weak if len(c.words) < _MUCH_SHARE * total], total)
     for claim in weak:
         claim.leave_out((s for s in claim.shared if _is_topical(s)), "topic")
+    # What is stock by its wording is so by its meaning too.
+    for claim in claims if stock and query.settings.options["meaning"] else ():
+        _take_out(claim, (s for s in claim.shared if s.is_by_meaning), stock, "stock")
     return stock
 
 
-def _take_out(claim: Claim, words: WordSet, reason: StockReason) -> None:
+def _take_out(claim: Claim, among: Iterable[Shared], words: WordSet, reason: StockReason) -> None:
     mostly = []
-    for shared in [shared for shared in claim.shared if shared.words & words]:
-        if len(shared.identical - words) <= LEAD_IN and (
-            2 * len(shared.identical & words) >= len(shared.identical)
+    for shared in [shared for shared in among if shared.words & words]:
+        if len(shared.core - words) <= LEAD_IN and (
+            2 * len(shared.core & words) >= len(shared.core)
         ):
             mostly.append(shared)
             continue
@@ -138,7 +141,7 @@ def _drop_numbers_and_forms(query: Query, claim: Claim) -> WordSet:
         return NO_WORDS
     rest = union(shared.words for shared in claim.shared if shared not in empty)
     found = next(shared.alignment for shared in claim.shared if shared in empty)
-    is_whole = found.verbatim and len(found.source_text) >= 0.9 * header.characters
+    is_whole = found.kind == "verbatim" and len(found.source_text) >= 0.9 * header.characters
     if len(rest) >= _MUCH or is_whole:
         return NO_WORDS
     claim.leave_out(empty, "stock")
@@ -187,10 +190,10 @@ def _drop_what_many_hold(weak: Sequence[Claim], total: int) -> WordSet:
         (claim, shared)
         for claim in weak
         for shared in claim.shared
-        if len(shared.identical) <= _LONGEST_STOCK
+        if len(shared.core) <= _LONGEST_STOCK
     ]
     dropped = [pair for place in _places(short) if _has_unrelated_holders(place) for pair in place]
-    stock = union(shared.identical for _, shared in dropped)
+    stock = union(shared.core for _, shared in dropped)
     if len(stock) > _MOST_STOCK_SHARE * total:
         return NO_WORDS
     for claim, shared in dropped:

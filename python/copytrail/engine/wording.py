@@ -10,6 +10,8 @@ from copytrail.model.document import Document
 from copytrail.model.header import Header
 from copytrail.store.versions import decoded, encoded
 
+# Below this tiling score, most of the wording is new.
+_EDITED_SCORE = 0.6
 _counts = attrgetter(*Makeup._fields[:-1])
 
 
@@ -61,5 +63,5 @@ def _alignment(found: _native.Alignment) -> Alignment:
         tuple(found.identical),
         Makeup._make((*_counts(makeup), tuple(makeup.rarities))),
         found.score,
-        found.verbatim,
+        "verbatim" if found.verbatim else "edited" if found.score >= _EDITED_SCORE else "reworded",
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from copytrail.model.header import Header
-from copytrail.model.report import SentencePair
+from copytrail.model.report import Kind, SentencePair
 
 Ends = tuple[int, int, int, int]
 """The fields of a `Span`. Most alignments never get into a report, and need no more."""
@@ -45,7 +45,7 @@ class Alignment(NamedTuple):
     """The positions of each tile's words in the document."""
     makeup: Makeup
     score: float
-    verbatim: bool
+    kind: Kind
 
 
 @dataclass(frozen=True, slots=True)

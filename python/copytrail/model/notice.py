@@ -23,6 +23,7 @@ NoticeCode = Literal[
     "only-itself",
     "limited",
     "unclear-date",
+    "other-language",
     "same-author",
     "excluded",
     "receipts",
@@ -36,6 +37,8 @@ NoticeCode = Literal[
     "folder-gone",
     "lost",
     "restored",
+    # About this machine
+    "model",
 ]
 
 

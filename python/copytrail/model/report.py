@@ -8,7 +8,7 @@ from copytrail.model.boxes import Boxes
 from copytrail.model.notice import Notice
 from copytrail.model.result import FOR_VIEWS, Result, for_views
 
-Kind = Literal["verbatim", "edited", "reworded"]
+Kind = Literal["verbatim", "edited", "reworded", "same-meaning"]
 StockReason = Literal["stock", "front-matter", "acknowledgements", "contents", "citations"]
 AsideReason = Literal["hidden", "references", "template", "quotation", StockReason]
 LeftOutReason = Literal["short", "excluded", "later", "topic", StockReason]
@@ -46,7 +46,8 @@ class Passage(Result):
     source_end: int
     kind: Kind
     score: float
-    """The greedy-string-tiling similarity of the pieces with their source."""
+    """The greedy-string-tiling similarity of the pieces with their source, or for the same meaning
+    the mean cosine of their vectors."""
     quoted: bool
     words: int
     """The counted words in its pieces."""
@@ -177,6 +178,8 @@ class Report(Result):
     """So many documents share some passage that only the closest were aligned."""
     identical: float = 0.0
     """The part of `similarity` that lies in tiles, and so is word for word."""
+    by_meaning: float = 0.0
+    """The part of `similarity` that only passages of the same meaning give."""
     findings: tuple[Finding, ...] = ()
     """Strongest source first, and then in the document's order."""
     ocr: tuple[tuple[int, int], ...] = ()

@@ -31,6 +31,8 @@ class Pair(Result):
     sentences: tuple[SentencePair, ...] | None = None
     identical: float = 0.0
     """The larger of the two shares that lie in tiles."""
+    by_meaning: float = 0.0
+    """The part of `a_share` that passages of the same meaning give."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,7 @@ class AuthorRow(Result):
     highest: float | None = None
     """The similarity of the most similar one, which the others can't dilute."""
     notes: tuple[str, ...] = ()
+    by_meaning: float | None = None
 
     @property
     def unquoted(self) -> float:
@@ -165,5 +168,6 @@ def pair_row(pair: Pair) -> dict[str, Any]:
         "words": sum(passage.words for passage in pair.passages),
         "common_sources": "; ".join(pair.common_sources),
         "identical": pair.identical,
+        "by_meaning": pair.by_meaning,
         **pair.scores,
     }

@@ -45,9 +45,10 @@ class _MemoryLock:
 
 
 class Shard:
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, sketches: bool = False) -> None:
+        """`sketches` is for a new one in memory."""
         self.folder = folder
-        self.store = _native.Store(folder)
+        self.store = _native.Store(folder, sketches=sketches)
         self._snapshot: _native.Snapshot | None = None
 
     def snapshot(self) -> _native.Snapshot:
@@ -93,8 +94,8 @@ class Shards:
             return cls(list(map(Shard, _native.shard_folders(folder, damaged=damaged))), folder)
 
     @classmethod
-    def in_memory(cls) -> "Shards":
-        return cls([Shard(None)], None)
+    def in_memory(cls, sketches: bool = False) -> "Shards":
+        return cls([Shard(None, sketches)], None)
 
     @classmethod
     def joined(cls, several: Sequence["Shards"]) -> "Shards":

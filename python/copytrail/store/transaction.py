@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 
-from copytrail import _native
+from copytrail import _native, embedding
 from copytrail.errors import ArchiveError, InternalError
 from copytrail.model.header import Header
 from copytrail.store.messages import named
@@ -24,7 +24,7 @@ class Transaction:
         self.shards = shards
         self._writers = writers
         self._snapshots: list[_native.Snapshot] = []
-        self._batch: defaultdict[int, list[_native.NewDocument]] = defaultdict(list)
+        self._batch: defaultdict[int, list[tuple[Header, str]]] = defaultdict(list)
         self._batched = self._batched_characters = self._uncommitted_characters = 0
         self._uncommitted: defaultdict[str, list[Header]] = defaultdict(list)
         self._touched: set[int] = set()
@@ -53,7 +53,7 @@ class Transaction:
 
     def write(self, header: Header, text: str) -> None:
         shard = self.shard_of(header.id)
-        self._batch[shard].append(new_document(header, text))
+        self._batch[shard].append((header, text))
         self._uncommitted[header.id].append(header)
         self._touched.add(shard)
         self._batched += 1
@@ -135,5 +135,9 @@ class Transaction:
     def _flush(self) -> None:
         while self._batch:
             shard, documents = self._batch.popitem()
-            self._writers[shard].add(documents)
+            sketches = [b""] * len(documents)
+            if self._writers[shard].needs_sketches():
+                sketches = embedding.load().sketches([text for _, text in documents])
+            paired = zip(documents, sketches, strict=True)
+            self._writers[shard].add([new_document(*document, own) for document, own in paired])
         self._batched = self._batched_characters = 0

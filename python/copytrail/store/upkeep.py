@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from copytrail import _native
-from copytrail.errors import ArchiveDamagedError
+from copytrail.errors import ArchiveDamagedError, ArchiveError
 from copytrail.model.document import digest_of
 from copytrail.model.header import Header
 from copytrail.store.messages import named
@@ -72,13 +72,21 @@ def texts(shards: Shards, versions: Iterable[Version]) -> Iterator[tuple[Header,
         yield version.header, text
 
 
-def rebuild(shards: Shards, wait: float, progress: Progress) -> None:
+def _keeps_sketches(shard: Shard, drop_meaning: bool) -> bool:
+    with suppress(ArchiveError):  # its manifest may be lost
+        return shard.store.has_sketches() and not drop_meaning
+    return False
+
+
+def rebuild(shards: Shards, wait: float, progress: Progress, drop_meaning: bool) -> None:
     with shards.locked(wait):
         for shard in shards.all:
-            rebuild_shard(shard, shard.versions(), progress)
+            rebuild_shard(shard, shard.versions(), progress, _keeps_sketches(shard, drop_meaning))
 
 
-def rebuild_what_is_left(shards: Shards, wait: float, progress: Progress) -> tuple[str, ...]:
+def rebuild_what_is_left(
+    shards: Shards, wait: float, progress: Progress, drop_meaning: bool
+) -> tuple[str, ...]:
     """Names the lost first, since a run that is cut short could not name them later."""
     with shards.locked(wait):
         left = salvaged(shards)
@@ -88,14 +96,17 @@ def rebuild_what_is_left(shards: Shards, wait: float, progress: Progress) -> tup
             _native.restore_shards(shards.folder, len(left.by_shard))
             shards.all = Shards.open(shards.folder, damaged=True).all
         for shard, versions in zip(shards.all, left.by_shard, strict=True):
-            rebuild_shard(shard, versions, progress)
+            rebuild_shard(shard, versions, progress, _keeps_sketches(shard, drop_meaning))
     return left.lost_ids
 
 
-def rebuild_shard(shard: Shard, versions: list[Version], progress: Progress) -> None:
+def rebuild_shard(
+    shard: Shard, versions: list[Version], progress: Progress, sketches: bool
+) -> None:
     """Empties `versions`, whose files could otherwise not be deleted on Windows."""
-    alone = Shards([shard], shard.folder)
-    with closing(shard.store.rebuilder()) as writer:
+    fresh = shard if shard.folder else Shard(None, sketches)
+    alone, store = Shards([fresh], shard.folder), fresh.store
+    with closing(store.rebuilder(sketches=sketches) if shard.folder else store.writer()) as writer:
         transaction = Transaction(alone, {0: writer})
         for header, text in texts(alone, versions):
             transaction.write(header, text)
@@ -103,3 +114,5 @@ def rebuild_shard(shard: Shard, versions: list[Version], progress: Progress) -> 
         versions.clear()
         transaction.purge(0)
         transaction.finish()
+    shard.store = store
+    shard.release()

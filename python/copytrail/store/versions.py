@@ -51,13 +51,15 @@ def rank_of(header: Header) -> int:
     return int.from_bytes(id_tag(header.id)[1:9]) ^ int.from_bytes(text_tag(header.digest)[1:9])
 
 
-def new_document(header: Header, text: str) -> _native.NewDocument:
+def new_document(header: Header, text: str, sketches: bytes) -> _native.NewDocument:
     tags = [
         id_tag(header.id),
         text_tag(header.digest),
         EARLIER_TAG if header.earlier else CURRENT_TAG,
     ]
-    return _native.NewDocument(text=text, header=encoded(header), tags=tags, rank=rank_of(header))
+    return _native.NewDocument(
+        text=text, header=encoded(header), tags=tags, rank=rank_of(header), sketches=sketches
+    )
 
 
 def storable(meta: Mapping[str, Any], document_id: str) -> dict[str, Any]:

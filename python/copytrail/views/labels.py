@@ -46,6 +46,8 @@ def page_label(pages: Sequence[int]) -> str:
 
 def passage_facts(passage: Passage) -> str:
     facts = [passage.kind, counted(passage.words, "word"), f"{percent(passage.score)} matching"]
+    if passage.kind == "same-meaning":
+        facts = ["same meaning", facts[1], "as judged by a model"]
     return ", ".join([*facts, "quoted"] if passage.quoted else facts).capitalize()
 
 
@@ -83,6 +85,8 @@ def shares(report: Report) -> list[str]:
     if not report.similarity:
         return []
     parts = [f"{percent(report.identical)} word for word"]
+    if report.by_meaning:
+        parts.append(f"{percent(report.by_meaning)} by meaning alone")
     if report.quoted:
         parts += [
             f"{percent(report.similarity - report.quoted)} unquoted",

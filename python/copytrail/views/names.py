@@ -106,6 +106,8 @@ def to_look_at(row: AuthorRow, anonymise: bool = False) -> list[str]:
         for f in row.unread
     ]
     lines += [f"flag: {flag_label(kind)}" for kind in row.flags]
+    if row.by_meaning:
+        lines.append(f"{percent(row.by_meaning)} is by meaning alone")
     if (row.highest or 0) > (row.similarity or 0) + _DILUTED:
         lines.append(f"one file is {percent(row.highest or 0)} similar")
     return (

@@ -20,6 +20,7 @@ class Segment:
     flags: list[str] = field(default_factory=list)
     is_heading: bool = False
     is_recognised: bool = False
+    is_by_meaning: bool = False
 
 
 class Segments:
@@ -61,6 +62,7 @@ class Segments:
             for segment in self._within(finding.start, finding.end):
                 if id(segment) in reused and not segment.set_aside:
                     segment.source, segment.label, label = finding.source_index + 1, label, ""
+                    segment.is_by_meaning = report.passage_of(finding).kind == "same-meaning"
 
     def between(self, start: int, end: int) -> tuple[int, int]:
         return bisect_left(self._cuts, start), bisect_left(self._cuts, end)

@@ -33,10 +33,11 @@ REPORT_COLUMNS = (
     "identical",
     "finding",
     "also_in",
+    "by_meaning",
 )
 AUTHOR_COLUMNS = (
     *("author", "documents", "words", "similarity", "quoted", "identical"),
-    *("top_source", "flags", "unread", "highest", "notes"),
+    *("top_source", "flags", "unread", "highest", "notes", "by_meaning"),
 )
 
 
@@ -54,6 +55,7 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         "words": report.words,
         "similarity": report.similarity,
         "identical": report.identical,
+        "by_meaning": report.by_meaning,
         "notes": "; ".join(f"{heading}: {line}" for heading, line in caveats(report)),
     }
     if not report.sources:

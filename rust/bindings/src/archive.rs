@@ -26,8 +26,14 @@ pub struct Store(index::Store);
 impl Store {
     /// Without a folder, an empty store in memory.
     #[new]
-    fn new(folder: Option<PathBuf>) -> PyResult<Self> {
-        here(|| folder.map(index::Store::Folder).map_or_else(index::Store::in_memory, Ok).map(Self))
+    #[pyo3(signature = (folder, *, sketches=false))]
+    fn new(folder: Option<PathBuf>, sketches: bool) -> PyResult<Self> {
+        let in_memory = || index::Store::in_memory(sketches);
+        here(|| folder.map(index::Store::Folder).map_or_else(in_memory, Ok).map(Self))
+    }
+
+    fn has_sketches(&self) -> PyResult<bool> {
+        here(|| self.0.has_sketches())
     }
 
     fn is_current(&self, snapshot: &Snapshot) -> PyResult<bool> {
@@ -61,8 +67,9 @@ impl Store {
         parallel(py, || self.0.writer().map(Writer::from))
     }
 
-    fn rebuilder(&self, py: Python<'_>) -> PyResult<Writer> {
-        parallel(py, || self.0.rebuilder().map(Writer::from))
+    #[pyo3(signature = (*, sketches))]
+    fn rebuilder(&self, py: Python<'_>, sketches: bool) -> PyResult<Writer> {
+        parallel(py, || self.0.rebuilder(sketches).map(Writer::from))
     }
 }
 
@@ -103,6 +110,11 @@ impl Snapshot {
     #[getter]
     fn is_erasure_pending(&self) -> bool {
         self.0.is_erasure_pending
+    }
+
+    #[getter]
+    fn has_sketches(&self) -> bool {
+        self.0.has_sketches
     }
 
     #[getter]

@@ -2,6 +2,7 @@
 
 mod align;
 mod archive;
+mod meaning;
 mod measure;
 mod page;
 mod pdfium;
@@ -19,6 +20,10 @@ mod _native {
     };
     #[pymodule_export]
     use crate::archive::{Lost, Salvage, Snapshot, Store, Stored, shard_folders};
+    #[pymodule_export]
+    use crate::meaning::{
+        Link, TokenTable, Unit, UnitText, Units, chain_units, nearest_windows, ranked, unit_texts,
+    };
     #[pymodule_export]
     use crate::measure::{
         Counts, Family, Language, Sentence, Texts, count_one, families, languages, score_one,
@@ -46,6 +51,12 @@ mod _native {
     const CROWD: usize = copytrail_core::index::CROWD;
     #[pymodule_export]
     const CLOSEST: usize = copytrail_core::index::CLOSEST;
+    #[pymodule_export]
+    const DIMENSIONS: usize = copytrail_core::meaning::DIMENSIONS;
+    #[pymodule_export]
+    const STRIDE: usize = copytrail_core::meaning::sketch::STRIDE;
+    #[pymodule_export]
+    const NEAREST: usize = copytrail_core::index::NEAREST;
     #[pymodule_export]
     const LOCK: &str = copytrail_core::index::folder::LOCK;
     #[pymodule_export]

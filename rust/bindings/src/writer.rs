@@ -93,14 +93,21 @@ pub struct NewDocument {
     header: PyBackedBytes,
     tags: Vec<Vec<u8>>,
     rank: u64,
+    sketches: PyBackedBytes,
 }
 
 #[pymethods]
 impl NewDocument {
     #[new]
-    #[pyo3(signature = (*, text, header, tags, rank))]
-    fn new(text: PyBackedStr, header: PyBackedBytes, tags: Vec<Vec<u8>>, rank: u64) -> Self {
-        Self { text, header, tags, rank }
+    #[pyo3(signature = (*, text, header, tags, rank, sketches))]
+    fn new(
+        text: PyBackedStr,
+        header: PyBackedBytes,
+        tags: Vec<Vec<u8>>,
+        rank: u64,
+        sketches: PyBackedBytes,
+    ) -> Self {
+        Self { text, header, tags, rank, sketches }
     }
 }
 
@@ -117,11 +124,12 @@ impl From<index::Writer> for Writer {
 impl Writer {
     fn add(&mut self, py: Python<'_>, documents: Vec<Py<NewDocument>>) -> PyResult<()> {
         let documents: Vec<_> = (documents.iter().map(Py::get))
-            .map(|NewDocument { text, header, tags, rank }| index::NewDocument {
+            .map(|NewDocument { text, header, tags, rank, sketches }| index::NewDocument {
                 text,
                 header,
                 tags: tags.clone(),
                 rank: *rank,
+                sketches,
             })
             .collect();
         let writer = self.0.get()?;
@@ -135,6 +143,10 @@ impl Writer {
 
     fn erase(&mut self) -> PyResult<()> {
         self.0.get().map(index::Writer::erase)
+    }
+
+    fn needs_sketches(&mut self) -> PyResult<bool> {
+        Ok(self.0.get()?.needs_sketches())
     }
 
     fn is_erasure_pending(&mut self) -> PyResult<bool> {

@@ -4,6 +4,7 @@ pub mod align;
 mod error;
 pub mod index;
 pub mod interrupt;
+pub mod meaning;
 pub mod measure;
 pub mod page;
 pub mod storage;

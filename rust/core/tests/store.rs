@@ -28,7 +28,7 @@ fn erasure_ends_once_no_reader_holds_the_files() {
     // So long that its files are mapped.
     let kept: String = (0..40_000).map(|_| format!("{:x} ", random.u32(..))).collect();
     let mut writer = store.writer().unwrap();
-    let new = |text| NewDocument { text, header: b"", tags: vec![], rank: 0 };
+    let new = |text| NewDocument { text, header: b"", tags: vec![], rank: 0, sketches: b"" };
     writer.add(&[new("secret"), new(&kept)]).unwrap();
     writer.commit().unwrap();
 

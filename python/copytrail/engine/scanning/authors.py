@@ -83,6 +83,7 @@ def _row(author: str, reports: Sequence[Report], unread: Sequence[Failure]) -> A
         similarity=share("similarity"),
         quoted=share("quoted"),
         identical=share("identical"),
+        by_meaning=share("by_meaning"),
         top_source=max(
             (name for name in added if added[name]), key=added.__getitem__, default=None
         ),

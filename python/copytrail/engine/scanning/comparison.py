@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from copytrail import _native
-from copytrail.engine.corpus import Corpus, Evidence
+from copytrail.engine.corpus import Corpus, Evidence, match_chosen
 from copytrail.engine.identity import Relation
 from copytrail.engine.query import Query
 from copytrail.engine.reporting import Found, build_report
 from copytrail.engine.rules.exclusion import Exclusion
 from copytrail.engine.scanning.templates import CommonText
 from copytrail.engine.settings import Settings
-from copytrail.engine.wording import align_candidates, match_documents
+from copytrail.engine.wording import align_candidates
 from copytrail.errors import ReadError
 from copytrail.measures import MOST_PAIRS
 from copytrail.measures.profile import Profile
@@ -50,13 +50,13 @@ class SetCorpus:
         self._texts = texts
         self._copies = copies
         self._partners = _partners(texts, settings.profile, settings) if settings.profile else None
-        self._index = Shards.in_memory()
+        self._index = Shards.in_memory(sketches=settings.options["meaning"])
         self._headers: dict[bytes, Header] = {}
         """By the header that stands for a text in the index."""
         if self._partners is None:
             with changing(self._index, 0) as transaction:
                 for key, document in texts.items():
-                    indexed = Header.of(Document(document.text, key))
+                    indexed = _indexed(key, document)
                     transaction.write(indexed, document.text)
                     self._headers[encoded(indexed)] = replace(Header.of(document), id=key)
                 transaction.finish()
@@ -72,7 +72,7 @@ class SetCorpus:
         else:
             keys |= self._partners[own] - {own}
         if keys:
-            matches += match_documents(query, [self._texts[key] for key in sorted(keys)])
+            matches += match_chosen(query, [self._texts[key] for key in sorted(keys)])
         return Evidence(matches, limited, others=len(self._texts) - 1)
 
     def _retrieved(self, query: Query, own: str) -> tuple[list[Match], bool]:
@@ -90,7 +90,16 @@ class SetCorpus:
             Match(header, alignments, query.score(self._texts[header.id]))
             for (header, _), alignments in zip(others, aligned, strict=True)
         ]
+        if query.settings.options["meaning"]:
+            from copytrail.engine.meaning import with_archive
+
+            itself = [_indexed(own, self._texts[own])]
+            matches = with_archive(query, matches, self._snapshots, itself, headers=self._headers)
         return matches, found.limited
+
+
+def _indexed(key: str, document: Document) -> Header:
+    return Header.of(Document(document.text, key))
 
 
 def _partners(
@@ -181,11 +190,11 @@ class SetComparison:
             return  # it has no words that count, and so no share
         documents = [self.texts[other] for other in sorted(others)]
         if key not in self._evidence:
-            for match in match_documents(query, documents):
+            for match in match_chosen(query, documents):
                 self._report(key, query, [Evidence([match])], NO_WORDS)
             return
         prompt, (own, *archived) = self._common.prompt(key, query), self._evidence[key]
-        more = match_documents(query.without(prompt) if prompt else query, documents)
+        more = match_chosen(query.without(prompt) if prompt else query, documents)
         evidence = [replace(own, matches=[*own.matches, *more]), *archived]
         for match in (match for found in evidence for match in found.matches):
             self.directed.pop((key, text_key(match.header)), None)

@@ -207,6 +207,11 @@ class Pairing:
         return is_case
 
 
+def _by_meaning(source: Source) -> float:
+    words = sum(p.words for p in source.passages if p.kind == "same-meaning")
+    return source.similarity * words / max(1, sum(p.words for p in source.passages))
+
+
 def _characters(source: Source) -> WordSet:
     return WordSet((piece.start, piece.end) for p in source.passages for piece in p.pieces)
 
@@ -232,6 +237,7 @@ def _pair(link: _Link, cluster: int, sources: dict[_Node, dict[_Node, Source]]) 
         similar=link.forward.similar,
         sentences=link.forward.sentences,
         identical=link.identical,
+        by_meaning=_by_meaning(link.forward),
     )
 
 

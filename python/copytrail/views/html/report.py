@@ -99,6 +99,7 @@ def _script_data(
         {
             "source": number,
             "length": passage.words,
+            "byMeaning": passage.kind == "same-meaning",
             "words": (WordSet(passage.positions) - aside).runs,
             "identical": WordSet(passage.positions_identical).runs,
             "segments": [segments.between(piece.start, piece.end) for piece in passage.pieces],

@@ -21,6 +21,8 @@ pub struct NewDocument<'a> {
     pub tags: Vec<Vec<u8>>,
     /// Stands for the document's identity where a tie must be broken.
     pub rank: u64,
+    /// Empty unless the archive keeps them.
+    pub sketches: &'a [u8],
 }
 
 pub struct Block {
@@ -35,6 +37,7 @@ pub struct Prepared<'a> {
     pub header: &'a [u8],
     pub tags: Vec<Vec<u8>>,
     pub blocks: Vec<Block>,
+    pub sketches: &'a [u8],
 }
 
 pub fn prepare<'a>(document: &NewDocument<'a>) -> io::Result<Prepared<'a>> {
@@ -62,6 +65,7 @@ pub fn prepare<'a>(document: &NewDocument<'a>) -> io::Result<Prepared<'a>> {
     };
     Ok(Prepared {
         header: document.header,
+        sketches: document.sketches,
         tags: document.tags.iter().cloned().chain([wording_tag(&words)]).collect(),
         blocks: (0..count).into_par_iter().with_min_len(4).map(block).collect::<io::Result<_>>()?,
     })

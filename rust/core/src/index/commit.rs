@@ -10,7 +10,7 @@ use tantivy::{Index, IndexMeta, Segment, SegmentMeta};
 use super::directory::{META, SegmentFiles};
 use super::integrity::COMPONENTS;
 use super::stored::Records;
-use super::{catalogue, print_table, schema};
+use super::{catalogue, print_table, schema, sketches};
 use crate::storage::Medium;
 use crate::storage::disk::UNFINISHED;
 use crate::text::Analysis;
@@ -26,6 +26,8 @@ pub struct Commit {
     /// Counts commits. It names the files of deletes.
     pub number: u64,
     pub must_erase: bool,
+    /// Every segment has them, or none. The manifest says which.
+    pub has_sketches: bool,
 }
 
 impl Commit {
@@ -33,7 +35,14 @@ impl Commit {
     pub fn empty(medium: Medium) -> Result<Self> {
         let files = SegmentFiles::new(&medium, Vec::new());
         let index = Index::create(files, schema::schema(Analysis::Current), schema::settings())?;
-        Ok(Self { medium, index, segments: Vec::new(), number: 0, must_erase: false })
+        Ok(Self {
+            medium,
+            index,
+            segments: Vec::new(),
+            number: 0,
+            must_erase: false,
+            has_sketches: false,
+        })
     }
 
     pub fn read(medium: Medium) -> Result<Self> {
@@ -53,6 +62,7 @@ impl Commit {
             segments: index.searchable_segments()?,
             number: fields["opstamp"].as_u64().ok_or_else(unclear)?,
             must_erase: fields["payload"].as_str().is_some_and(|payload| !payload.is_empty()),
+            has_sketches: false,
             medium,
             index,
         })
@@ -77,7 +87,7 @@ impl Commit {
     /// Deletes the files of earlier commits and of unfinished work. Nothing may be being written.
     pub fn sweep(&self) -> Result<()> {
         let used: BTreeSet<String> =
-            self.segments.iter().flat_map(|segment| files_of(segment.meta())).collect();
+            self.segments.iter().flat_map(|segment| files_of(segment.meta(), true)).collect();
         let mut unused = self.medium.names()?;
         unused.retain(|name| {
             (segment_of(name).is_some() || name.ends_with(UNFINISHED)) && !used.contains(name)
@@ -94,7 +104,7 @@ impl Commit {
     }
 
     pub fn bytes_of(&self, segment: &Segment) -> Result<u64> {
-        files_of(segment.meta()).map(|name| Ok(self.medium.size(&name)?)).sum()
+        files_of(segment.meta(), self.has_sketches).map(|name| Ok(self.medium.size(&name)?)).sum()
     }
 
     /// Format 1 has them in Tantivy's fields.
@@ -108,11 +118,16 @@ impl Commit {
     }
 }
 
-fn files_of(segment: &SegmentMeta) -> impl Iterator<Item = String> {
+fn files_of(segment: &SegmentMeta, has_sketches: bool) -> impl Iterator<Item = String> {
     let deletes = segment.has_deletes().then_some(SegmentComponent::Delete);
     let name = |component| segment.relative_path(component).to_string_lossy().into_owned();
     let own = [catalogue::name(segment.id()), print_table::name(segment.id())];
-    COMPONENTS.into_iter().chain(deletes).map(name).chain(own)
+    COMPONENTS
+        .into_iter()
+        .chain(deletes)
+        .map(name)
+        .chain(own)
+        .chain(has_sketches.then(|| sketches::name(segment.id())))
 }
 
 /// The id of the segment that a file belongs to.

@@ -19,6 +19,8 @@ const JOURNAL: &str = "copytrail-archive.journal";
 const GENERATION: &str = "index-";
 const SHARD: &str = "shard-";
 const FORMAT: u64 = 2;
+/// Stands for the model and the rules that make sketches. Those of any other count as none.
+const MEANING: u64 = 1;
 
 fn settings_of(analysis: Analysis) -> Value {
     let bits = if analysis == Analysis::First { format_one::BITS } else { fingerprints::BITS };
@@ -69,6 +71,7 @@ fn write_manifest(folder: &Path, manifest: &Value) -> Result<()> {
 pub struct Manifest {
     /// Counts rebuilds. It names the folder of the index.
     pub generation: u64,
+    pub has_sketches: bool,
     analysis: Value,
 }
 
@@ -76,12 +79,16 @@ impl Manifest {
     pub fn read(folder: &Path) -> Result<Self> {
         let manifest = read_manifest(folder)?;
         let generation = manifest["generation"].as_u64().ok_or_else(unclear_manifest)?;
-        Ok(Self { generation, analysis: manifest["analysis"].clone() })
+        let has_sketches = manifest["meaning"] == MEANING;
+        Ok(Self { generation, has_sketches, analysis: manifest["analysis"].clone() })
     }
 
     /// Makes a generation the archive's. It lasts after `sweep_generations`.
-    pub fn publish(folder: &Path, generation: u64) -> Result<()> {
-        let manifest = json!({"format": FORMAT, "generation": generation, "analysis": settings_of(Analysis::Current)});
+    pub fn publish(folder: &Path, generation: u64, has_sketches: bool) -> Result<()> {
+        let mut manifest = json!({"format": FORMAT, "generation": generation, "analysis": settings_of(Analysis::Current)});
+        if has_sketches {
+            manifest["meaning"] = MEANING.into();
+        }
         write_manifest(folder, &manifest)
     }
 
@@ -233,7 +240,7 @@ pub fn create(folder: &Path, shards: u64) -> Result<()> {
         let mut commit = Commit::empty(medium(folder, 1))?;
         commit.advance(Vec::new(), false)?;
         commit.medium.sync()?;
-        Manifest::publish(folder, 1)?;
+        Manifest::publish(folder, 1, false)?;
     }
     Ok(disk::sync_folder(folder)?)
 }

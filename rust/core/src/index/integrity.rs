@@ -3,6 +3,8 @@
 //! Every read checks the pages that it touches. The files of format 1 have only one checksum each,
 //! and are checked whole on opening.
 
+use std::io::ErrorKind;
+
 use rayon::prelude::*;
 use tantivy::Segment;
 use tantivy::directory::FileSlice;
@@ -12,7 +14,8 @@ use tantivy::index::SegmentComponent;
 use super::catalogue;
 use super::commit::Commit;
 use super::print_table::PrintTable;
-use crate::storage::CheckedPages;
+use super::sketches::Sketches;
+use crate::storage::{CheckedPages, Medium};
 use crate::{Error, Result, interrupt};
 
 pub const COMPONENTS: [SegmentComponent; 6] = {
@@ -32,6 +35,16 @@ pub fn open(segment: &Segment, component: SegmentComponent) -> Result<FileSlice>
             other => Error::Damaged(format!("{} cannot be opened: {other}", path.display())),
         }
     })
+}
+
+/// One of a segment's files that Tantivy knows nothing of.
+pub fn open_own(name: &str, medium: &Medium) -> Result<CheckedPages> {
+    let file = medium.open(name).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Error::Damaged(format!("{name} is missing")),
+        _ => error.into(),
+    })?;
+    CheckedPages::open(name, &file)?
+        .ok_or_else(|| Error::Damaged(format!("{name} has lost its end")))
 }
 
 fn require_checksum(segment: &Segment, component: SegmentComponent) -> Result<()> {
@@ -76,10 +89,12 @@ pub fn faults(commit: &Commit) -> Vec<Error> {
     let of_segment = |segment: &Segment| {
         let components = COMPONENTS.map(|component| require_checksum(segment, component).err());
         let table = || PrintTable::open(segment.id(), &commit.medium)?.verify();
+        let sketches = || Sketches::open(segment.id(), &commit.medium)?.verify();
         let others = [
             alive(segment).err(),
             catalogue::ranks(&commit.medium, segment.id()).err(),
             commit.has_print_tables().then(table).and_then(Result::err),
+            commit.has_sketches.then(sketches).and_then(Result::err),
         ];
         components.into_iter().chain(others).flatten()
     };

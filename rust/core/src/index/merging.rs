@@ -7,6 +7,7 @@ use tantivy::{DocId, Segment};
 use super::catalogue::Catalogue;
 use super::directory::SegmentFiles;
 use super::print_table::{PrintTable, TableBuilder};
+use super::sketches::{SketchBuilder, Sketches};
 use super::stored::Records;
 use super::{integrity, schema};
 use crate::Result;
@@ -38,10 +39,11 @@ pub fn due(mut sizes: Vec<(u64, SegmentId)>, allowed: u64) -> Option<(u64, Vec<S
 }
 
 /// A new segment with the live blocks of some others, in their order.
-pub fn merge(inputs: &[Segment], medium: &Medium) -> Result<Vec<Segment>> {
+pub fn merge(inputs: &[Segment], medium: &Medium, has_sketches: bool) -> Result<Vec<Segment>> {
     // A merge would give damaged files a fresh checksum.
     inputs.iter().try_for_each(integrity::require_checksums)?;
     let (mut table, mut blocks) = (TableBuilder::new(), 0);
+    let mut sketches = has_sketches.then(SketchBuilder::default);
     for input in inputs {
         let alive = integrity::alive(input)?;
         let renumbered: Vec<Option<DocId>> = (0..input.meta().max_doc())
@@ -56,12 +58,16 @@ pub fn merge(inputs: &[Segment], medium: &Medium) -> Result<Vec<Segment>> {
                 table.add(value, block);
             }
         })?;
+        if let Some(sketches) = &mut sketches {
+            Sketches::open(input.id(), medium)?.carry(&renumbered, sketches)?;
+        }
     }
     let (output, all) = (SegmentFiles::new(medium, Vec::new()), vec![None; inputs.len()]);
     let merged = merge_filtered_segments(inputs, schema::settings(), all, output)?;
     let merged = merged.searchable_segments()?;
     Catalogue::of(&Records::open(&merged[0])?)?.write(merged[0].id(), medium)?;
     table.write(merged[0].id(), blocks, medium)?;
+    sketches.map_or(Ok(()), |sketches| sketches.write(merged[0].id(), medium))?;
     Ok(merged)
 }
 

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::hint::select_unpredictable;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -15,8 +15,9 @@ use tantivy::{DocId, HasLen};
 use tantivy_bitpacker::{BitPacker, BitUnpacker, compute_num_bits};
 
 use super::fingerprints::BITS;
+use super::integrity;
 use crate::storage::{CheckedPages, Medium, PageWriter};
-use crate::{Error, Result, interrupt};
+use crate::{Result, interrupt};
 
 /// Fewer make the list of buckets long, and more make a search within one slow.
 const ENTRIES_PER_BUCKET: usize = 16;
@@ -83,13 +84,7 @@ pub struct PrintTable {
 
 impl PrintTable {
     pub fn open(segment: SegmentId, medium: &Medium) -> Result<Self> {
-        let name = name(segment);
-        let file = medium.open(&name).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Error::Damaged(format!("{name} is missing")),
-            _ => error.into(),
-        })?;
-        let file = CheckedPages::open(&name, &file)?.filter(|file| file.len() > HEADER_BYTES);
-        let file = file.ok_or_else(|| Error::Damaged(format!("{name} has lost its end")))?;
+        let file = integrity::open_own(&name(segment), medium)?;
         let header = file.bytes(0..HEADER_BYTES)?;
         let (low_bits, block_bits) = (u32::from(header[0]), u32::from(header[1]));
         Ok(Self {

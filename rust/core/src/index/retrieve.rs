@@ -229,10 +229,15 @@ mod tests {
         let common = text(12);
         let texts: Vec<String> =
             (0..300).map(|n| text(150) + if n % 4 == 0 { &common } else { "" }).collect();
-        let store = Store::in_memory().unwrap();
+        let store = Store::in_memory(false).unwrap();
         let mut writer = store.writer().unwrap();
-        let documents =
-            texts.iter().map(|text| NewDocument { text, header: b"", tags: vec![], rank: 0 });
+        let documents = texts.iter().map(|text| NewDocument {
+            text,
+            header: b"",
+            tags: vec![],
+            rank: 0,
+            sketches: b"",
+        });
         writer.add(&documents.collect::<Vec<_>>()).unwrap();
         writer.commit().unwrap();
         let snapshot = store.snapshot().unwrap();

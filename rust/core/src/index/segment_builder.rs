@@ -12,6 +12,7 @@ use super::catalogue::Catalogue;
 use super::merging::FULL_SEGMENT_BYTES;
 use super::print_table::TableBuilder;
 use super::record::Record;
+use super::sketches::SketchBuilder;
 use super::{schema, tags};
 use crate::Result;
 use crate::storage::Medium;
@@ -20,13 +21,15 @@ use crate::storage::Medium;
 fn bytes_of(document: &Prepared) -> u64 {
     let block = |block: &Block| 60 + block.compressed.len() + 3 * block.fingerprints.len();
     let tags = document.tags.iter().map(|tag| tag.len() + 16).sum::<usize>();
-    (2 * document.header.len() + tags + document.blocks.iter().map(block).sum::<usize>()) as u64
+    let own = 2 * document.header.len() + tags + document.sketches.len();
+    (own + document.blocks.iter().map(block).sum::<usize>()) as u64
 }
 
 pub struct SegmentBuilder {
     segment: Segment,
     store: StoreWriter,
     table: TableBuilder,
+    sketches: Option<SketchBuilder>,
     tags: Vec<(Vec<u8>, DocId)>,
     catalogue: Catalogue,
     blocks: DocId,
@@ -36,7 +39,7 @@ pub struct SegmentBuilder {
 }
 
 impl SegmentBuilder {
-    pub fn new(segment: Segment) -> tantivy::Result<Self> {
+    pub fn new(segment: Segment, has_sketches: bool) -> tantivy::Result<Self> {
         let settings = schema::settings();
         let store = StoreWriter::new(
             segment.open_write(SegmentComponent::Store)?,
@@ -45,7 +48,18 @@ impl SegmentBuilder {
             settings.docstore_compress_dedicated_thread,
         )?;
         let (table, (tags, catalogue, first_tag)) = (TableBuilder::new(), Default::default());
-        Ok(Self { segment, store, table, tags, catalogue, blocks: 0, bytes: 0, first_tag })
+        let sketches = has_sketches.then(SketchBuilder::default);
+        Ok(Self {
+            segment,
+            store,
+            table,
+            sketches,
+            tags,
+            catalogue,
+            blocks: 0,
+            bytes: 0,
+            first_tag,
+        })
     }
 
     pub fn has_room_for(&self, document: &Prepared) -> bool {
@@ -59,6 +73,9 @@ impl SegmentBuilder {
         let key = (segment_id ^ u128::from(self.blocks)).to_be_bytes();
         self.bytes += bytes_of(&document);
         self.first_tag = document.tags.first().cloned();
+        if let Some(sketches) = &mut self.sketches {
+            sketches.add(self.blocks, document.sketches.as_chunks().0.iter().copied());
+        }
         self.tags.extend(document.tags.into_iter().map(|tag| (tag, self.blocks)));
         for (ordinal, block) in (0..).zip(&document.blocks) {
             let record = Record {
@@ -79,7 +96,7 @@ impl SegmentBuilder {
     }
 
     pub fn finish(self, medium: &Medium) -> Result<Segment> {
-        let Self { segment, store, table, tags, catalogue, blocks, .. } = self;
+        let Self { segment, store, table, sketches, tags, catalogue, blocks, .. } = self;
         let close_others = || -> tantivy::Result<()> {
             store.close()?;
             tags::write(tags, &segment)?;
@@ -98,6 +115,7 @@ impl SegmentBuilder {
             rayon::join(|| table.write(segment.id(), blocks, medium), close_others);
         written?;
         closed?;
+        sketches.map_or(Ok(()), |sketches| sketches.write(segment.id(), medium))?;
         catalogue.write(segment.id(), medium)?;
         Ok(segment.with_max_doc(blocks))
     }

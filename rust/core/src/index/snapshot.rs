@@ -11,6 +11,7 @@ use super::commit::Commit;
 use super::format_one::PrintFields;
 use super::print_table::PrintTable;
 use super::schema::TAGS;
+use super::sketches::Sketches;
 use super::stored::Records;
 use super::{Stored, catalogue};
 use crate::Result;
@@ -21,6 +22,7 @@ pub struct Snapshot {
     pub stamp: Vec<u8>,
     pub analysis: Analysis,
     pub is_erasure_pending: bool,
+    pub has_sketches: bool,
     pub(super) segments: Vec<Arc<OpenSegment>>,
 }
 
@@ -28,7 +30,13 @@ impl Snapshot {
     pub(super) fn open(commit: &Commit, analysis: Analysis, stamp: Vec<u8>) -> Result<Self> {
         let open = |segment| Ok(Arc::new(OpenSegment::new(segment, commit)?));
         let segments = commit.segments.par_iter().map(open).collect::<Result<_>>()?;
-        Ok(Self { stamp, analysis, is_erasure_pending: commit.must_erase, segments })
+        Ok(Self {
+            stamp,
+            analysis,
+            is_erasure_pending: commit.must_erase,
+            has_sketches: commit.has_sketches,
+            segments,
+        })
     }
 
     pub fn blocks(&self) -> usize {
@@ -80,6 +88,7 @@ pub(super) struct OpenSegment {
     pub records: Arc<Records>,
     tags: Arc<InvertedIndexReader>,
     prints: Prints,
+    pub sketches: Option<Sketches>,
     medium: Medium,
     ranks: OnceLock<Vec<u64>>,
 }
@@ -95,6 +104,10 @@ impl OpenSegment {
                 true => Prints::Table(PrintTable::open(segment.id(), &commit.medium)?),
                 false => Prints::Fields(PrintFields::open(&reader)?),
             },
+            sketches: commit
+                .has_sketches
+                .then(|| Sketches::open(segment.id(), &commit.medium))
+                .transpose()?,
             reader,
             medium: commit.medium.clone(),
             ranks: OnceLock::new(),

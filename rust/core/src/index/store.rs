@@ -19,14 +19,14 @@ const MOST_ATTEMPTS: usize = 100;
 /// One shard. A plain archive is the only shard of itself.
 pub enum Store {
     Folder(PathBuf),
-    Memory(Box<Medium>),
+    Memory { medium: Box<Medium>, has_sketches: bool },
 }
 
 impl Store {
-    pub fn in_memory() -> Result<Self> {
+    pub fn in_memory(has_sketches: bool) -> Result<Self> {
         let mut commit = Commit::empty(Medium::Memory(Arc::default()))?;
         commit.advance(Vec::new(), false)?;
-        Ok(Self::Memory(Box::new(commit.medium)))
+        Ok(Self::Memory { medium: Box::new(commit.medium), has_sketches })
     }
 
     /// Bytes that change with every commit.
@@ -58,7 +58,7 @@ impl Store {
     pub fn faults(&self) -> Result<Vec<String>> {
         let mut faults = Vec::new();
         let checked = self.at_one_commit(|_| {
-            faults = integrity::faults(&Commit::read(self.medium()?)?);
+            faults = integrity::faults(&self.commit()?);
             faults.pop().map_or(Ok(()), Err)
         });
         let cause = |fault| match fault {
@@ -82,10 +82,17 @@ impl Store {
         Salvage::of(&generations.iter().map(|&g| folder::medium(folder, g)).collect::<Vec<_>>())
     }
 
+    pub fn has_sketches(&self) -> Result<bool> {
+        match self {
+            Self::Folder(folder) => Ok(Manifest::read(folder)?.has_sketches),
+            Self::Memory { has_sketches, .. } => Ok(*has_sketches),
+        }
+    }
+
     pub fn analysis(&self) -> Result<Analysis> {
         match self {
             Self::Folder(folder) => Manifest::read(folder)?.analysis(),
-            Self::Memory(_) => Ok(Analysis::Current),
+            Self::Memory { .. } => Ok(Analysis::Current),
         }
     }
 
@@ -96,19 +103,19 @@ impl Store {
         }
         let folder = match self {
             Self::Folder(folder) => Some(folder.clone()),
-            Self::Memory(_) => None,
+            Self::Memory { .. } => None,
         };
         Ok(Writer::new(self.searchable()?, folder, None))
     }
 
     /// A writer for an empty index, which takes the archive's place when it commits.
-    pub fn rebuilder(&self) -> Result<Writer> {
+    pub fn rebuilder(&self, has_sketches: bool) -> Result<Writer> {
         let Self::Folder(folder) = self else {
             return Err(Error::Refused("an archive in memory cannot be rebuilt".into()));
         };
         let _ = folder::sweep_generations(folder);
         let (generation, commit) = folder::next_generation(folder)?;
-        Ok(Writer::new(commit, Some(folder.clone()), Some(generation)))
+        Ok(Writer::new(Commit { has_sketches, ..commit }, Some(folder.clone()), Some(generation)))
     }
 
     fn at_one_commit<T>(&self, mut read: impl FnMut(Vec<u8>) -> Result<T>) -> Result<T> {
@@ -123,17 +130,21 @@ impl Store {
     }
 
     fn searchable(&self) -> Result<Commit> {
-        let commit = Commit::read(self.medium()?)?;
+        let commit = self.commit()?;
         if commit.index.schema() != schema::schema(self.analysis()?) {
             return Err(Error::Damaged(format!("{META} describes other fields")));
         }
         Ok(commit)
     }
 
+    fn commit(&self) -> Result<Commit> {
+        Ok(Commit { has_sketches: self.has_sketches()?, ..Commit::read(self.medium()?)? })
+    }
+
     fn medium(&self) -> Result<Medium> {
         match self {
             Self::Folder(folder) => Ok(folder::medium(folder, Manifest::read(folder)?.generation)),
-            Self::Memory(medium) => Ok(Medium::clone(medium)),
+            Self::Memory { medium, .. } => Ok(Medium::clone(medium)),
         }
     }
 }

@@ -59,7 +59,7 @@ impl Writer {
             }
             let segment = match self.building.take() {
                 Some(segment) => segment,
-                None => SegmentBuilder::new(self.last.index.new_segment())?,
+                None => SegmentBuilder::new(self.last.index.new_segment(), self.last.has_sketches)?,
             };
             self.building.insert(segment).add(document)?;
         }
@@ -82,6 +82,10 @@ impl Writer {
         self.must_erase = true;
     }
 
+    pub fn needs_sketches(&self) -> bool {
+        self.last.has_sketches
+    }
+
     pub fn is_erasure_pending(&self) -> bool {
         self.last.must_erase
     }
@@ -99,7 +103,7 @@ impl Writer {
         self.last.advance(segments, self.must_erase)?;
         if let Some((folder, generation)) = self.folder.as_ref().zip(self.unpublished) {
             self.last.medium.sync()?;
-            Manifest::publish(folder, generation)?;
+            Manifest::publish(folder, generation, self.last.has_sketches)?;
             self.unpublished = None;
         }
         Ok(())
@@ -142,7 +146,7 @@ impl Writer {
     fn merge(&mut self, ids: &[SegmentId]) -> Result<()> {
         let (inputs, mut segments): (Vec<_>, Vec<_>) =
             self.last.segments.iter().cloned().partition(|segment| ids.contains(&segment.id()));
-        segments.extend(merging::merge(&inputs, &self.last.medium)?);
+        segments.extend(merging::merge(&inputs, &self.last.medium, self.last.has_sketches)?);
         drop(inputs);
         self.last.advance(segments, self.last.must_erase)?;
         self.last.sweep()

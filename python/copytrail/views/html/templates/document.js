@@ -27,6 +27,7 @@ function setUp(article) {
     show("similarity", share(reused));
     show("words", `${result.words.toLocaleString("en")} word${result.words === 1 ? "" : "s"}`);
     show("identical", share(result.identical));
+    show("meaning", share(reused - result.worded));
     show("quoted", share(result.quoted));
     show("unquoted", share(reused - result.quoted));
     show("own", share(total(result.adds.filter((_, source) => data.sources[source].last))));
@@ -69,6 +70,7 @@ function setUp(article) {
       started.add(owner);
       segment.classList.remove("reused", ...colours);
       if (owner) segment.classList.add("reused", colours[(owner.shown.source + 1) % 8]);
+      segment.classList.toggle("meaning", Boolean(owner?.shown.byMeaning));
       const label = owner?.shown === data.passages[owner?.passage] ? owner?.label : owner?.shown.source + 1;
       for (const [name, value] of Object.entries({ "data-label": label, tabindex: 0, role: "button" })) {
         if (starts) segment.setAttribute(name, value);

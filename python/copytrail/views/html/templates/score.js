@@ -47,6 +47,8 @@ function score(data, isTicked, minWords, countQuotes, dismissed) {
   const words = data.counted - (countQuotes ? 0 : quoted.size);
   const identical = new Set();
   for (const passage of kept) for (const word of positions(passage.identical)) if (credited[word]) identical.add(word);
-  return { kept, order, adds, words, identical: identical.size, covers: covers.map((cover) => cover.length), quoted: countQuotes ? quoted.size : 0 };
+  const worded = new Set();
+  for (const passage of kept) for (const word of positions(passage.byMeaning ? [] : passage.words)) if (credited[word]) worded.add(word);
+  return { kept, order, adds, words, worded: worded.size, identical: identical.size, covers: covers.map((cover) => cover.length), quoted: countQuotes ? quoted.size : 0 };
 }
 
