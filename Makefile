@@ -26,7 +26,7 @@ lint: build
 
 # Rewrites the tables in docs/benchmarks.md. PARTS names some of them; the default is all.
 bench:
-	$(MAKE) build EXTRAS=bench,dask,dev,parquet,vi
+	$(MAKE) build EXTRAS=bench,dask,dev,meaning,parquet,vi
 	$(BIN)/python -m bench $(PARTS)
 
 build: .venv/built-$(EXTRAS)

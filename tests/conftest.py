@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,13 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def model():
+    if not find_spec("ctranslate2"):
+        pytest.skip("needs the extra meaning")
+    from copytrail.embedding.fetching import prepared_folder
+
+    if not (prepared_folder().is_dir() or os.environ.get("COPYTRAIL_FETCH_MODEL")):
+        pytest.skip("needs the model; COPYTRAIL_FETCH_MODEL=1 lets the tests fetch it")

@@ -93,7 +93,7 @@ def _print_findings(screen: Screen, report: Report, names: dict[str, str], full:
             unshown += 1
             continue
         screen.line()
-        if not shown and not screen.has_styles:
+        if not shown and not screen.has_styles and report.identical:
             screen.line("Matching words are in [[double brackets]].")
             screen.line()
         print_passage(

@@ -3,7 +3,7 @@
 It adds to what shared wording has found. Only a run with `meaning` imports it.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from copytrail import _native
 from copytrail.engine.meaning.aligning import align_at, align_whole
@@ -23,7 +23,8 @@ _WHOLE_UNITS = 200
 
 
 def side_of(query: Query) -> Side:
-    return Side(query.document.text, query.settings.model, query.counted)
+    aside = WordSet([(0, query.suspect.words)]) - query.counted
+    return Side(query.document.text, query.settings.model, aside)
 
 
 def nearest_in(
@@ -56,11 +57,13 @@ def with_archive(
     *,
     found: Nearest | None = None,
     with_text: bool = False,
-    headers: Mapping[bytes, Header] | None = None,
+    header_of: Callable[[bytes], Header] = decoded,
+    prompt_of: Callable[[Header], WordSet] = lambda _: NO_WORDS,
 ) -> list[Match]:
     """Adds to the matches in some shards, but for the document's `own` entries.
 
-    `found` is given where these shards are only a part. `headers` stand in for the stored ones.
+    `found` is given where these shards are only a part. A scan has its own headers, and knows
+    its texts' prompts, which someone may have put in other words.
     """
     ours, by_source = side_of(query), dict[int, list[Place]]()
     if found is None:
@@ -70,10 +73,10 @@ def with_archive(
     stored = dict(pair for each in snapshots for pair in _native.ranked(each, list(by_source)))
     by_key = {match.header.key: match for match in reversed(matches)}
     for rank, source in sorted(stored.items()):
-        header = headers[source.header] if headers else decoded(source.header)
+        header = header_of(source.header)
         document = header.document(source.text())
         match = by_key.get(header.key) or Match(header, (), Scored())
-        theirs = Side(document.visible_text, query.settings.model)
+        theirs = Side(document.visible_text, query.settings.model, prompt_of(header))
         if more := align_at(query, ours, theirs, by_source[rank], _taken(match)):
             if header.key not in by_key:
                 match = Match(

@@ -5,7 +5,7 @@ from functools import cache
 
 from copytrail import _native
 from copytrail.embedding.model import Model, Vectors
-from copytrail.model.word_sets import WordSet
+from copytrail.model.word_sets import NO_WORDS, WordSet
 
 # With fewer letters, a unit is figures or a formula, which the model can't tell apart.
 _LEAST_LETTERS = 0.6
@@ -14,10 +14,10 @@ WINDOW = 2
 
 
 class Side:
-    def __init__(self, text: str, model: Model, counted: WordSet | None = None) -> None:
+    def __init__(self, text: str, model: Model, aside: WordSet = NO_WORDS) -> None:
         self.text = text
         self._model = model
-        self._counted = counted
+        self._aside = aside
         self._units = _native.UnitText(text)
         self.unit = cache(self._units.unit)
 
@@ -30,11 +30,8 @@ class Side:
 
     def _is_usable(self, position: int) -> bool:
         unit = self.unit(position)
-        if self._counted is not None:
-            words = WordSet([unit.words])
-            if 2 * len(words & self._counted) <= len(words):
-                return False
-        return unit.letter_share >= _LEAST_LETTERS
+        words = WordSet([unit.words])
+        return unit.letter_share >= _LEAST_LETTERS and 2 * len(words & self._aside) < len(words)
 
     def rough(self, positions: Sequence[int]) -> Vectors:
         return self._model.rough([self.unit(at).text for at in positions])

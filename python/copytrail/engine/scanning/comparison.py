@@ -45,10 +45,15 @@ class SetCorpus:
     """The texts of a scan, by key. A text is its own source only if the set has it twice."""
 
     def __init__(
-        self, texts: Mapping[str, Document], copies: Counter[str], settings: Settings
+        self,
+        texts: Mapping[str, Document],
+        copies: Counter[str],
+        common: CommonText,
+        settings: Settings,
     ) -> None:
         self._texts = texts
         self._copies = copies
+        self._common = common
         self._partners = _partners(texts, settings.profile, settings) if settings.profile else None
         self._index = Shards.in_memory(sketches=settings.options["meaning"])
         self._headers: dict[bytes, Header] = {}
@@ -93,8 +98,16 @@ class SetCorpus:
         if query.settings.options["meaning"]:
             from copytrail.engine.meaning import with_archive
 
+            keeps_prompts = query.settings.options["keep_stock"]
             itself = [_indexed(own, self._texts[own])]
-            matches = with_archive(query, matches, self._snapshots, itself, headers=self._headers)
+            matches = with_archive(
+                query,
+                matches,
+                self._snapshots,
+                itself,
+                header_of=self._headers.__getitem__,
+                prompt_of=lambda h: NO_WORDS if keeps_prompts else self._common.prompt_in(h.id),
+            )
         return matches, found.limited
 
 
@@ -146,8 +159,9 @@ class SetComparison:
         # Exclusion is about particular documents, and is applied to the finished pairs.
         self._settings = copy.copy(settings)
         self._settings.exclusion = Exclusion()
-        self._set = SetCorpus(self.texts, Counter(map(text_key, members)), self._settings)
         self._common = CommonText(self.texts)
+        copies = Counter(map(text_key, members))
+        self._set = SetCorpus(self.texts, copies, self._common, self._settings)
         self._archive = archive
         self._archived_texts: dict[str, Document] = {}
         self._evidence: dict[str, list[Evidence]] = {}

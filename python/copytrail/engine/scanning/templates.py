@@ -24,6 +24,7 @@ class CommonText:
     """Texts go by their keys, so identical documents alone make a cluster and not a template."""
 
     def __init__(self, texts: Mapping[str, Document]) -> None:
+        self._texts = texts
         self._count, keys = len(texts), sorted(texts)
         self._usual_characters = median([len(text.text) for text in texts.values()] or [0])
         least = max(FEWEST_HOLDERS, len(keys) // 2 + 1)
@@ -34,6 +35,11 @@ class CommonText:
             key: [Common(*run.words, run.holders / len(keys)) for run in runs]
             for key, runs in zip(keys, found, strict=True)
         }
+        self._words = {
+            key: runs[0].words[1] + runs[0].words_after
+            for key, runs in zip(keys, found, strict=True)
+            if runs
+        }
         self.richest = max(
             keys, key=lambda key: sum(r.end - r.first for r in self._runs[key]), default=""
         )
@@ -42,11 +48,13 @@ class CommonText:
     def prompt(self, key: str, query: Query) -> WordSet:
         if query.settings.options["keep_stock"]:
             return NO_WORDS
-        words, usual = query.suspect.words, self._usual_characters / len(query.document.text)
-        return (
-            WordSet(prompt_ranges(self._runs[key], words, usual * words, self._ends))
-            & query.matchable
-        )
+        return self.prompt_in(key) & query.matchable
+
+    def prompt_in(self, key: str) -> WordSet:
+        if not self._runs[key]:
+            return NO_WORDS
+        words, usual = self._words[key], self._usual_characters / len(self._texts[key].text)
+        return WordSet(prompt_ranges(self._runs[key], words, usual * words, self._ends))
 
     def likely_templates(self, query: Query, aside: WordSet) -> tuple[LikelyTemplate, ...]:
         """`query` is the richest text, and `aside` the words that don't count in it."""

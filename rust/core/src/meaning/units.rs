@@ -23,20 +23,34 @@ pub fn letter_share(text: &str) -> f32 {
     shown().filter(|&c| c.is_alphabetic() || is_mark(c)).count() as f32 / shown().count() as f32
 }
 
-/// The words of each unit.
+/// The words of each unit. A short sentence joins the next, or at a paragraph's end the one before.
 pub fn units(text: &Analysed) -> Vec<Range<usize>> {
-    let (mut found, mut first) = (Vec::<Range<usize>>::new(), 0);
-    for sentence in sentences(text) {
-        let words = first..sentence.end;
-        let length = unit_length(&text.text[text.bytes(words.clone())]);
-        if length >= SHORTEST || words.end == text.words.len() {
-            let parts = length.div_ceil(LONGEST).min(words.len());
-            let cut = |part: usize| words.start + part * words.len() / parts;
-            found.extend((0..parts).map(|part| cut(part)..cut(part + 1)));
-            first = words.end;
+    let length = |words: Range<usize>| unit_length(&text.text[text.bytes(words)]);
+    let starts_paragraph = |at: usize| match (at.checked_sub(1), text.words.get(at)) {
+        (Some(before), Some(word)) => {
+            let gap = &text.text[text.words[before].end as usize..word.start as usize];
+            gap.matches('\n').count() > 1
         }
+        _ => true,
+    };
+    let (mut joined, mut first) = (Vec::<Range<usize>>::new(), 0);
+    for Range { end, .. } in sentences(text) {
+        let is_short = length(first..end) < SHORTEST;
+        match joined.last_mut() {
+            Some(last) if is_short && starts_paragraph(end) && !starts_paragraph(first) => {
+                last.end = end
+            }
+            _ if is_short && end < text.words.len() => continue,
+            _ => joined.push(first..end),
+        }
+        first = end;
     }
-    found
+    let evenly = |words: Range<usize>| {
+        let parts = length(words.clone()).div_ceil(LONGEST).min(words.len());
+        let cut = move |part: usize| words.start + part * words.len() / parts;
+        (0..parts).map(move |part| cut(part)..cut(part + 1))
+    };
+    joined.into_iter().flat_map(evenly).collect()
 }
 
 /// As the model should read it: on one line, and with no word broken.
