@@ -22,8 +22,8 @@ PARTS = {
     "retrieval.long_documents",
     "findings": "findings.papers",
     "scan": "accuracy.reuters",
-    "meaning": "meaning.recall meaning.independent meaning.inside_papers meaning.one_field "
-    "meaning.costs",
+    "meaning": "meaning.recall meaning.independent meaning.inside_papers meaning.one_field",
+    "meaning-costs": "meaning.costs",
     "udhr": "scripts.udhr",
     "vietnamese": "scripts.vietnamese_news",
     "reading": "reading.papers",

@@ -142,7 +142,9 @@ def inside_papers() -> Iterator[Row]:
     rng, papers = random.Random(1), corpora.documents("acl-papers/texts")
     cases = [case for case in _records("planted") if case["set"] != "hppt-polish"]
     found = []
-    for host in rng.sample([paper for paper in papers if len(paper.text) > 15_000], 20):
+    for host in rng.sample(
+        [paper for paper in papers if len(corpora.sentences(paper.text)) > 100], 20
+    ):
         own = rng.sample(cases, 4)
         passages = [case["text"][case["start"] : case["end"]] for case in own]
         text, places = corpora.planted(host.text, passages, rng)

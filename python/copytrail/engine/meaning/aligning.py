@@ -9,14 +9,14 @@ import numpy as np
 from copytrail import _native
 from copytrail.embedding.model import normalised
 from copytrail.engine.meaning.retrieval import Place
-from copytrail.engine.meaning.sides import WINDOW, Side
+from copytrail.engine.meaning.sides import Side
 from copytrail.engine.query import Query
 from copytrail.model.alignment import Alignment, Makeup, Piece
 from copytrail.model.word_sets import WordSet
 
 # The cosine that unrelated units stay under, and the score that a chain needs. Lower scores flag
 # independent texts on one topic.
-_FLOOR, _NEEDED = 0.35, 0.6
+_FLOOR, _NEEDED = 0.35, 0.5
 _ROUGH_FLOOR, _ROUGH_NEEDED = 0.1, 0.2
 # In units: a region around a place, and how far beyond a chain both texts must have been read.
 _BEFORE, _AFTER, _MARGIN = 8, 10, 4
@@ -39,12 +39,14 @@ def align_at(
     """`taken` has the words that need no finding."""
     here, there = set[int](), set[int]()
     for _, unit, source_unit in places:
-        last = ours.unit(min(len(ours), unit + WINDOW) - 1)
-        if WordSet([(ours.unit(unit).words[0], last.words[1])]) - taken:
-            region = ours.usable(range(unit - _BEFORE, unit + _AFTER))
+        region = ours.usable(range(unit - _BEFORE, unit + _AFTER))
+        words = WordSet(ours.unit(at).words for at in region)
+        if words - taken:
             source_region = theirs.usable(range(source_unit - _BEFORE, source_unit + _AFTER))
             roughly = ours.rough_units(region), theirs.rough_units(source_region)
-            if _native.chain_units(*roughly, floor=_ROUGH_FLOOR, needed=_ROUGH_NEEDED):
+            if words & taken or _native.chain_units(
+                *roughly, floor=_ROUGH_FLOOR, needed=_ROUGH_NEEDED
+            ):
                 here.update(region)
                 there.update(source_region)
     for attempt in count():

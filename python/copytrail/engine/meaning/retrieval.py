@@ -10,9 +10,12 @@ from copytrail.engine.meaning.sides import Side
 Nearest = list[list[tuple[int, int, int, float]]]
 """For each window: the distance, the document's rank, its window, and the closeness."""
 
+# In units. Any two lie within one of an archive's windows, which suits a translation. More catch
+# a rewrite that keeps only the gist.
+_WINDOWS = (2, 4)
 # Of a window's hits, the best few count, each by its lead over a later one.
-_BEST, _LATER = 3, 10
-_FEWEST_PLACES = 40
+_BEST, _LATER = 5, 15
+_FEWEST_PLACES = 60
 # In units, on both sides.
 _APART = 6
 
@@ -27,16 +30,16 @@ class Place(NamedTuple):
 def nearest(
     ours: Side, snapshots: Sequence[_native.Snapshot], passed_over: Iterable[int]
 ) -> Nearest:
-    """There is a window at every usable unit."""
+    """Windows of each size start at every usable unit."""
     if not (usable := ours.usable(range(len(ours)))):
         return []
-    windows = ours.windows(usable)
-    return _native.nearest_windows(snapshots, windows.tobytes(), passed_over=list(passed_over))
+    windows = b"".join(ours.windows(usable, size).tobytes() for size in _WINDOWS)
+    return _native.nearest_windows(snapshots, windows, passed_over=list(passed_over))
 
 
 def places_among(found: Nearest, ours: Side) -> list[Place]:
     leads = []
-    for unit, hits in zip(ours.usable(range(len(ours))), found, strict=True):
+    for unit, hits in zip(ours.usable(range(len(ours))) * len(_WINDOWS), found, strict=True):
         hits = sorted(set(hits), key=lambda hit: (-hit[3], hit))
         # Copies of one text must not hide one another.
         levels = list(dict.fromkeys(hit[3] for hit in hits))
@@ -44,7 +47,7 @@ def places_among(found: Nearest, ours: Side) -> list[Place]:
         for _, rank, window, closeness in hits[:_BEST]:
             leads.append((usual - closeness, Place(rank, unit, window * _native.STRIDE)))
     kept: dict[int, list[Place]] = {}
-    room = max(_FEWEST_PLACES, len(found))
+    room = max(_FEWEST_PLACES, len(found) // len(_WINDOWS))
     for _, place in sorted(leads):
         own = kept.setdefault(place.rank, [])
         if room and not any(_is_near(place, other) for other in own):

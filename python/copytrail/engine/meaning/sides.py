@@ -9,8 +9,6 @@ from copytrail.model.word_sets import NO_WORDS, WordSet
 
 # With fewer letters, a unit is figures or a formula, which the model can't tell apart.
 _LEAST_LETTERS = 0.6
-# In units. An archive's windows have three and start at every second, so one holds any two.
-WINDOW = 2
 
 
 class Side:
@@ -36,9 +34,9 @@ class Side:
     def rough(self, positions: Sequence[int]) -> Vectors:
         return self._model.rough([self.unit(at).text for at in positions])
 
-    def windows(self, positions: Sequence[int]) -> Vectors:
+    def windows(self, positions: Sequence[int], size: int) -> Vectors:
         texts = [self.unit(at).text for at in positions]
-        windows = (texts[at : at + WINDOW] for at in range(len(texts)))
+        windows = (texts[at : at + size] for at in range(len(texts)))
         return self._model.rough(list(map(" ".join, windows)))
 
     def rough_units(self, positions: Sequence[int]) -> _native.Units:
