@@ -5,10 +5,14 @@ EXTRAS ?= dev
 BIN := .venv/bin
 RUST := $(shell find rust -type f -not -path '*/tests/*') Cargo.toml Cargo.lock
 
-.PHONY: demo test lint bench build
+.PHONY: demo serve test lint bench build
 
 demo: build
 	$(BIN)/copytrail check examples/essay.txt --against examples/sources
+
+serve:
+	$(MAKE) build EXTRAS=server
+	$(BIN)/copytrail serve --data server-data
 
 test: build
 	cargo test --release --locked
@@ -26,7 +30,7 @@ lint: build
 
 # Rewrites the tables in docs/benchmarks.md. PARTS names some of them; the default is all.
 bench:
-	$(MAKE) build EXTRAS=bench,dask,dev,meaning,parquet,vi
+	$(MAKE) build EXTRAS=bench,dask,dev,meaning,parquet,server,vi
 	$(BIN)/python -m bench $(PARTS)
 
 build: .venv/built-$(EXTRAS)

@@ -41,6 +41,7 @@ PARTS = {
     "faults": "faults.every_step",
     "durability": "durability.kills durability.full_disk durability.flipped_bytes "
     "durability.readers_and_writer durability.interruptions",
+    "service": "service.burst service.kills",
     "shards": "scale.shards",
 }
 _PACKAGES = ("copytrail", "tantivy", "rapidfuzz", "scipy", "scikit-learn", "rouge-rust")

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -86,3 +87,12 @@ def model():
 
     if not (prepared_folder().is_dir() or os.environ.get("COPYTRAIL_FETCH_MODEL")):
         pytest.skip("needs the model; COPYTRAIL_FETCH_MODEL=1 lets the tests fetch it")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs Chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)

@@ -1,5 +1,4 @@
 import re
-import shutil
 
 import copytrail
 import pytest
@@ -9,15 +8,6 @@ from samples import zipped
 from texts import P, Q, around, prose
 
 HOSTILE = "<b>x</b> & y </script><img src=x onerror=alert(1)> {{7*7}}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs Chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        flags = ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 @pytest.fixture

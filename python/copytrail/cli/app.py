@@ -10,6 +10,7 @@ from copytrail.cli.archive_commands import index, info, list_entries
 from copytrail.cli.check_commands import check, compare
 from copytrail.cli.evaluate_command import evaluate
 from copytrail.cli.scan_command import scan
+from copytrail.cli.server_commands import key, serve
 from copytrail.cli.tune_command import tune
 from copytrail.cli.upkeep_commands import export, rebuild, remove, verify
 
@@ -24,6 +25,7 @@ _COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "export": export,
         "rebuild": rebuild,
     },
+    "Serving": {"serve": serve, "key": key},
     "Measuring": {"tune": tune, "evaluate": evaluate},
 }
 

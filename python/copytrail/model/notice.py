@@ -24,6 +24,7 @@ NoticeCode = Literal[
     "limited",
     "unclear-date",
     "other-language",
+    "dismissed",
     "same-author",
     "excluded",
     "receipts",

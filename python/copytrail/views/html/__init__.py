@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -32,14 +32,21 @@ _NO_TEXT = "a page needs the report's text, which only to_dict(full=True) holds"
 
 
 def report_page(
-    reports: Sequence[Report], unread: Sequence[Failure] = (), *, anonymise: bool = False
+    reports: Sequence[Report],
+    unread: Sequence[Failure] = (),
+    *,
+    anonymise: bool = False,
+    dismissed: Mapping[str, Any] | None = None,
 ) -> str:
-    """A page about one document holds no absolute path, and only excerpts of its sources."""
+    """A page about one document holds no absolute path, and only excerpts of its sources.
+
+    `dismissed` has a reader's earlier choices for that one, by the findings' labels.
+    """
     names = short_names([r.document for r in reports] + [f.document for f in unread], least=1)
     if len(reports) == 1:
         names[reports[0].document] = file_name(reports[0].document)
     causes = [("A file", "not read") if anonymise else (names[f.document], f.error) for f in unread]
-    return _reports_page(reports, names, causes, anonymise, "")
+    return _reports_page(reports, names, causes, anonymise, "", dismissed)
 
 
 def author_pages(scan: Scan) -> Iterator[tuple[AuthorRow, str]]:
@@ -68,6 +75,7 @@ def _reports_page(
     unread: list[tuple[str, str]],
     anonymise: bool,
     author: str,
+    dismissed: Mapping[str, Any] | None = None,
 ) -> str:
     if not all(report.text for report in reports):
         raise InputError(_NO_TEXT)
@@ -76,6 +84,8 @@ def _reports_page(
         document_view(report, f"d{number}", names[report.document], anonymise, Budget(share))
         for number, report in enumerate(reports)
     ]
+    if dismissed:
+        documents[0]["dismissed"] = dismissed
     settings = reports[0].settings if reports else ()
     return _render("report", documents=documents, unread=unread, settings=settings, author=author)
 

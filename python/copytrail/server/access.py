@@ -1,0 +1,96 @@
+"""A report as one person may see it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from copytrail import Report
+from copytrail.server.submissions import stamp
+from copytrail.server.tables import Collection, Member, Submission, User
+from copytrail.views.redaction import redacted, renamed
+
+DELETED = "A deleted submission"
+ELSEWHERE = "A submission elsewhere"
+# SQLite takes only so many values in one statement.
+_IDS_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Viewer:
+    name: str
+    sees: Literal["nothing", "references", "submissions"]
+    """Which sources are named, and shown with their other words."""
+    collections: frozenset[str] = frozenset()
+    """Those whose submissions are."""
+    may_review: bool = False
+
+
+def collections_of(session: Session, user: User) -> list[Collection]:
+    every = select(Collection).where(~Collection.is_deleted).order_by(Collection.name)
+    own = every.join(Member).where(Member.user_id == user.id)
+    return list(session.scalars(every if user.is_admin else own))
+
+
+def member(session: Session, user: User) -> Viewer:
+    own = frozenset(collection.id for collection in collections_of(session, user))
+    return Viewer(user.email, "submissions", own, may_review=True)
+
+
+def submissions_among(session: Session, ids: Iterable[str]) -> dict[str, Submission]:
+    """Of some sources, those that are not from a reference archive."""
+    wanted = sorted(
+        {name for name in ids if len(name) == 36 and name.isascii() and name.isprintable()}
+    )
+    parts = (wanted[at : at + _IDS_AT_ONCE] for at in range(0, len(wanted), _IDS_AT_ONCE))
+    found = (session.scalars(select(Submission).where(Submission.id.in_(part))) for part in parts)
+    return {submission.id: submission for part in found for submission in part}
+
+
+def source_ids(report: Report) -> set[str]:
+    return {source.id for source in report.sources} | {left.id for left in report.left_out}
+
+
+def name_of(submission: Submission, collection: Collection) -> str:
+    if collection.hides_names:
+        return f"Author {submission.owner[:6]}"
+    return submission.owner_name or submission.title or submission.file_name
+
+
+def _about(session: Session, submission: Submission) -> dict[str, Any]:
+    collection, day = (
+        session.get_one(Collection, submission.collection_id),
+        stamp(submission.created)[:10],
+    )
+    if collection.hides_names:
+        return {"title": name_of(submission, collection), "date": day}
+    title = submission.title or submission.file_name
+    return {
+        "title": title,
+        "author": [submission.owner_name] if submission.owner_name else [],
+        "date": day,
+    }
+
+
+def as_seen(session: Session, submission: Submission, report: Report, viewer: Viewer) -> Report:
+    """What the viewer may not see is no longer in it, so no view can show it."""
+    ids = source_ids(report)
+    known, hidden = submissions_among(session, ids), dict[str, str]()
+    shown: dict[str, tuple[str, Mapping[str, Any]]] = {}
+    for name in ids:
+        source = known.get(name)
+        if source is None:
+            if viewer.sees == "nothing":
+                hidden[name] = "Another source"
+        elif source.status == "DELETED":
+            hidden[name] = DELETED
+        elif viewer.sees == "submissions" and source.collection_id in viewer.collections:
+            shown[name] = name, _about(session, source)
+        else:
+            is_beside = source.collection_id == submission.collection_id
+            hidden[name] = "A submission in this collection" if is_beside else ELSEWHERE
+    searched_in = report.searched_in if viewer.sees != "nothing" else ()
+    report = replace(report, meta=_about(session, submission), searched_in=searched_in)
+    return redacted(renamed(report, shown), hidden)

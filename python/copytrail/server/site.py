@@ -1,0 +1,34 @@
+"""What every part of a server works with."""
+
+import os
+
+from copytrail.errors import InputError
+from copytrail.server.config import Config
+from copytrail.server.database import Database
+from copytrail.server.files import Files
+
+
+class Site:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.database = Database(config)
+        self.files = Files(config.folder)
+
+    @classmethod
+    def set_up(cls, config: Config) -> "Site":
+        """Makes its folder, which only this user can read, and brings the database up to date."""
+        os.umask(0o077)
+        mark, kind = config.folder / "database", "external" if config.database else "own"
+        config.folder.mkdir(parents=True, exist_ok=True)
+        if not mark.exists():
+            if any(config.folder.iterdir()):
+                raise InputError(f"{config.folder} is not empty and is not a server's folder")
+            mark.write_text(kind, "ascii")
+        # Files without their rows could never be deleted.
+        if mark.read_text("ascii") not in (kind, ""):
+            how = "without" if config.database else "with"
+            raise InputError(f"{config.folder} was set up {how} --database, and must be used so")
+        site = cls(config)
+        site.files.create()
+        site.database.migrate()
+        return site

@@ -1,0 +1,68 @@
+"""Everything that writes to the archive. These jobs run one batch at a time."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, func, or_, select
+from sqlalchemy.orm import Session
+
+from copytrail.server import access, submissions
+from copytrail.server.tables import Citation, Collection, Job, Submission
+from copytrail.server.work.checks import FEWEST_FOR_PROMPT, MOST_FOR_PROMPT
+from copytrail.server.work.workshop import Workshop
+from copytrail.views.redaction import redacted
+
+
+def index(shop: Workshop, jobs: Sequence[Job]) -> None:
+    """It comes before the check, so that two who hand in at once are compared."""
+    with shop.database.reading() as session:
+        batch = access.submissions_among(session, (job.subject for job in jobs)).values()
+    live = [submission for submission in batch if submission.status == "COMPLETE"]
+    if new := [s.id for s in live if s.is_stored and s.id not in shop.archive]:
+        shop.archive.add(map(shop.files.document, new))
+    if unwanted := [s.id for s in live if not s.is_stored and s.id in shop.archive]:
+        shop.archive.remove(unwanted)
+    with shop.finishing(jobs) as session:
+        for collection_id in {submission.collection_id for submission in live}:
+            _look_for_prompt(session, session.get_one(Collection, collection_id))
+        for submission in live:
+            submissions.enqueue(session, "check", submission.id)
+
+
+def _look_for_prompt(session: Session, collection: Collection) -> None:
+    """Each time that the number of authors has doubled, until there are enough to be sure."""
+    if collection.prompt_sample < MOST_FOR_PROMPT:
+        own = Submission.collection_id == collection.id, Submission.status == "COMPLETE"
+        count = session.scalar(select(func.count(Submission.owner.distinct())).where(*own)) or 0
+        if count >= max(FEWEST_FOR_PROMPT, 2 * collection.prompt_sample):
+            collection.prompt_sample = count
+            submissions.enqueue(session, "prompt", collection.id)
+
+
+def erase(shop: Workshop, jobs: Sequence[Job]) -> None:
+    """Their subjects are deleted submissions and collections."""
+    ids = [job.subject for job in jobs]
+    shop.archive.remove([name for name in ids if name in shop.archive])
+    if shop.archive.info().erasure_pending:
+        raise OSError("the archive could not be rewritten")
+    with shop.saving:
+        with shop.database.reading() as session:
+            citing = select(Citation.report_id).where(Citation.source_id.in_(ids))
+            reports = set(session.scalars(citing)) - set(ids)
+        for name in reports:
+            if shop.files.path(name, "report").exists():
+                report = redacted(shop.files.report(name), dict.fromkeys(ids, access.DELETED))
+                shop.files.save(name, "report", report)
+        for name in ids:
+            shop.files.erase(name)
+    if not shop.database.forget_deleted():
+        raise OSError("the database's log could not be emptied")
+    with shop.finishing(jobs) as session:
+        session.execute(
+            delete(Citation).where(or_(Citation.source_id.in_(ids), Citation.report_id.in_(ids)))
+        )
+        for collection_id in {
+            s.collection_id for s in access.submissions_among(session, ids).values()
+        }:
+            # A prompt is spelled as one submission has it, perhaps with a name.
+            if shop.files.texts(collection_id, "prompts"):
+                submissions.enqueue(session, "prompt", collection_id)

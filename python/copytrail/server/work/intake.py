@@ -1,0 +1,123 @@
+"""From uploaded files to texts."""
+
+import shutil
+import uuid
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from copytrail import Document, Failure, ReadError, read_bytes
+from copytrail.api.hand_ins import HandIn, hand_ins
+from copytrail.model.document import digest_of
+from copytrail.reading.formats import PASSWORD, UnreadableError
+from copytrail.reading.formats.extensions import READABLE, extension
+from copytrail.reading.kinds import kind_of
+from copytrail.server import submissions
+from copytrail.server.accounts import digest
+from copytrail.server.tables import Collection, Job, Submission, storable
+from copytrail.server.work.workshop import Workshop
+from copytrail.views.names import file_name
+
+# No passage can be recognised in fewer.
+_FEWEST_CHARACTERS = 20
+
+
+def unpack(shop: Workshop, job: Job) -> None:
+    """Its subject is a folder of dropped files, whose name starts with the collection's id."""
+    folder = shop.files.incoming / job.subject
+    for hand_in in hand_ins(folder) if folder.exists() else ():
+        _take(shop, job.subject[:36], hand_in, folder)
+    shutil.rmtree(folder, ignore_errors=True)
+    shop.drop(job)
+
+
+def _take(shop: Workshop, collection_id: str, hand_in: HandIn, folder: Path) -> None:
+    path = storable(hand_in.id.removeprefix(f"{folder.resolve()}/"))
+    content, name = hand_in.content, file_name(f"/{path}")
+    if isinstance(content, Document):
+        content, name = content.text.encode(), f"{name.removesuffix('.txt')}.txt"
+    # Without a student, two files are two people's, whatever they are called.
+    data = content if isinstance(content, bytes) else b""
+    mark = f"{hand_in.student}/{name}" if hand_in.student else path
+    own = str(uuid.uuid5(uuid.UUID(collection_id), f"{mark} {digest_of(data)}"))
+    with shop.saving, shop.database.writing() as session:
+        collection = session.get_one(Collection, collection_id)
+        # The same file again is nothing new, unless the first has been deleted since.
+        while (known := session.get(Submission, own)) and known.status == "DELETED":
+            own = str(uuid.uuid5(uuid.UUID(own), ""))
+        if known or collection.is_deleted:
+            return
+        submission = Submission(
+            id=own,
+            collection_id=collection_id,
+            owner=digest(f"{collection_id} {hand_in.student or own}"),
+            owner_name=storable(hand_in.student or ""),
+            file_name=name if hand_in.student else path.partition(".zip/")[2] or path,
+            status="PROCESSING",
+            check_status="PROCESSING",
+            is_stored=collection.stores,
+        )
+        session.add(submission)
+        session.flush()
+        if isinstance(content, Failure):
+            submissions.fail(session, submission, "UNSUPPORTED_FILETYPE", content.error)
+        else:
+            shop.files.write(own, "original", data)
+            submissions.enqueue(session, "read", own)
+
+
+def read(shop: Workshop, job: Job) -> None:
+    known = shop.submission(job.subject)
+    document, code, cause = None, "", ""
+    if known.status == "PROCESSING":
+        with suppress(FileNotFoundError):
+            data = shop.files.path(known.id, "original").read_bytes()
+            try:
+                document = _document(known, data)
+            except ReadError as error:
+                code, cause = _error_code(known.file_name, data, error), error.cause
+    with shop.saving:
+        if document and shop.submission(known.id).status == "PROCESSING":
+            shop.files.save(known.id, "document", document)
+    with shop.finishing([job]) as session:
+        submission = session.get_one(Submission, known.id)
+        if submission.status != "PROCESSING":
+            return
+        if document is None:
+            submissions.fail(
+                session, submission, code or "PROCESSING_ERROR", cause or "its file is lost"
+            )
+            return
+        submission.status = "COMPLETE"
+        submissions.announce(
+            session, submission, "SUBMISSION_COMPLETE", submissions.described(submission)
+        )
+        if submission.check_status == "PROCESSING":
+            submissions.request_check(session, submission)
+
+
+class _TooLittleError(ReadError):
+    pass
+
+
+def _document(submission: Submission, data: bytes) -> Document:
+    """The archive gets no name: it knows the author only by a hash."""
+    read = read_bytes(data, f"file.{extension(submission.file_name)}".rstrip("."))
+    if len(read.visible_text.strip()) < _FEWEST_CHARACTERS:
+        raise _TooLittleError(submission.id, "has too little text to be checked")
+    meta = {"author": submission.owner, "date": submissions.stamp(submission.created)[:10]}
+    return replace(read, id=submission.id, meta=meta)
+
+
+def _error_code(name: str, data: bytes, error: ReadError) -> str:
+    if isinstance(error, _TooLittleError) or not data.strip():
+        return "TOO_LITTLE_TEXT"
+    if error.cause == PASSWORD:
+        return "FILE_LOCKED"
+    if extension(name) not in READABLE or extension(name) == "zip":
+        return "UNSUPPORTED_FILETYPE"
+    try:
+        kind_of(name, data)
+    except UnreadableError:
+        return "CORRUPT_FILE"
+    return "CANNOT_EXTRACT_TEXT"

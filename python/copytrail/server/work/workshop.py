@@ -1,0 +1,36 @@
+"""What the jobs share."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from copytrail import Archive
+from copytrail.server.config import Config
+from copytrail.server.site import Site
+from copytrail.server.tables import Job, Submission
+
+
+class Workshop(Site):
+    def __init__(self, config: Config) -> None:
+        super().__init__(config)
+        self.archive = Archive.open(self.files.archive)
+        self.references = list(map(Archive.open, config.against))
+        self.saving = threading.Lock()
+        """Held by erasure, and from seeing that a submission exists until its words are saved."""
+
+    @contextmanager
+    def finishing(self, jobs: Sequence[Job]) -> Iterator[Session]:
+        with self.database.writing() as session:
+            yield session
+            session.execute(delete(Job).where(Job.id.in_([job.id for job in jobs])))
+
+    def drop(self, job: Job) -> None:
+        with self.finishing([job]):
+            pass
+
+    def submission(self, submission_id: str) -> Submission:
+        with self.database.reading() as session:
+            return session.get_one(Submission, submission_id)
