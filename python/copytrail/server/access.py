@@ -66,7 +66,9 @@ def _about(session: Session, submission: Submission) -> dict[str, Any]:
     )
     if collection.hides_names:
         return {"title": name_of(submission, collection), "date": day}
-    title = submission.title or submission.file_name
+    title = submission.title or ": ".join(
+        filter(None, (submission.owner_name, submission.file_name))
+    )
     return {
         "title": title,
         "author": [submission.owner_name] if submission.owner_name else [],

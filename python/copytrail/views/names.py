@@ -18,6 +18,8 @@ _DILUTED = 0.1
 _LONGEST_TITLE = 300
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\<>\"][^\s<>\"]*", re.IGNORECASE)
 _DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/[^\s<>\"]+)", re.IGNORECASE)
+# Beside a title, such an id tells a reader nothing.
+_SERIAL = re.compile(r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 
 
 class Citation(NamedTuple):
@@ -153,7 +155,7 @@ def citations(
             found.append(Citation(f"Source {number}", tags=tuple(tags)))
             continue
         title, name = title_of(source.meta), names[source.id]
-        details = byline(source.meta), _field(source.meta, "date"), name
+        details = byline(source.meta), _field(source.meta, "date"), _SERIAL.sub("", name)
         shown = (part for part in details if part and not (title or name).startswith(part))
         found.append(Citation(title or name, ", ".join(shown), _link(source), tuple(tags)))
     return found
@@ -164,7 +166,7 @@ def particulars(report: Report, anonymise: bool) -> list[tuple[str, str]]:
     searched = f"{report.searched:,} document{'' if report.searched == 1 else 's'}"
     places = "" if anonymise else ", ".join(report.searched_in[:5])
     lines = [
-        ("File", file_name(report.document) if title_of(report.meta) else ""),
+        ("File", _SERIAL.sub("", file_name(report.document)) if title_of(report.meta) else ""),
         ("Author", byline(report.meta)),
         ("Dated", _field(report.meta, "date")),
         ("Checked", report.checked),

@@ -93,8 +93,6 @@ def _script_data(
 ) -> dict[str, Any]:
     """Numbers only. Words are given as ranges of their positions."""
     aside = WordSet(report.positions_aside)
-    by_id = sorted(report.sources, key=lambda source: (source.id, source.earlier_version or 0))
-    tie_order = {id(source): place for place, source in enumerate(by_id)}
     passages = [
         {
             "source": number,
@@ -121,9 +119,7 @@ def _script_data(
         "leadIn": LEAD_IN,
         "counted": report.words,
         "quotes": report.positions_quoted,
-        "sources": [
-            {"last": s.same_author or s.is_in_set, "tie": tie_order[id(s)]} for s in report.sources
-        ],
+        "sources": [{"last": s.same_author or s.is_in_set} for s in report.sources],
         "passages": passages,
         "findings": findings,
     }

@@ -33,7 +33,7 @@ function score(data, isTicked, minWords, countQuotes, dismissed) {
   const credited = new Uint8Array(data.positions), adds = covers.map((cover) => cover.length);
   const waiting = new Set(covers.keys()), order = [];
   const precedes = (x, y) =>
-    (data.sources[x].last - data.sources[y].last || adds[y] - adds[x] || data.sources[x].tie - data.sources[y].tie) < 0;
+    (data.sources[x].last - data.sources[y].last || adds[y] - adds[x] || x - y) < 0;
   while (waiting.size) {
     const best = [...waiting].reduce((x, y) => (precedes(x, y) ? x : y));
     const fresh = covers[best].filter((word) => !credited[word]);
