@@ -89,6 +89,12 @@ def test_the_rules_hold_for_it_too():
     assert (left.similarity, left.left_out[0].reason) == (0, "excluded")
 
 
+def test_excluded_drafts_do_not_crowd_the_source_out():
+    drafts = [Document(f"{TRANSLATED} Version numéro {n}.", f"drafts/{n}") for n in range(12)]
+    report = check(ESSAY, [SOURCE, *drafts], meaning=True, exclude_sources="drafts")
+    assert [source.id for source in report.sources] == ["source"]
+
+
 def test_a_prompt_is_set_aside_though_one_student_translated_it():
     essays = {f"{n}": f"{SOURCE.text}\n\n{prose(400, n)}" for n in range(6)}
     result = scan(essays | {"french": f"{TRANSLATED}\n\n{prose(400, 9)}"}, meaning=True)

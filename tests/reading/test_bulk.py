@@ -169,6 +169,7 @@ def test_a_wikis_articles_without_their_markup(write, tmp_path):
     assert found(tmp_path) == [("https://de.example.org/wiki/Mill:_A/B", text, meta)]
     archive = Archive.in_memory()
     assert archive.add(file).added == archive.add(file).unchanged == 1
+    assert "damaged" in found(write("odd.xml", f'<?xml version="1.0" encoding="x"?>{dump}'))[0]
     assert "cut short after 1 articles" in found(write("cut.xml", dump[:-30]))[-1]
 
 

@@ -141,6 +141,32 @@ def test_names_of_dropped_files_lead_nowhere_and_merge_nobody(server, admin):
     assert "outside.txt" in shown and not list(server.data.parent.rglob("outside.txt"))
 
 
+def dropped(admin, inbox, work, count):
+    admin.post(f"{inbox}/files", {"files": ("export.zip", zipped(work))})
+    done = f'data-busy="0">{count} submission'
+    eventually(lambda: done in admin.http.get(inbox).text)
+    book = csv.DictReader(
+        io.StringIO(admin.http.get(f"{inbox}/gradebook.csv").text.lstrip("\ufeff"))
+    )
+    return sorted((row["author"], round(float(row["similarity"]))) for row in book)
+
+
+def test_both_sides_of_a_copy_show_wherever_they_are_in_a_drop(admin):
+    work = {
+        f"S{n:02} Li_{n}_assignsubmission_file_/a.txt": prose(200, f"drop {n % 79}")
+        for n in range(80)
+    }
+    rows = dropped(admin, admin.post("/collections", name="Drop").headers["location"], work, 80)
+    assert [name for name, share in rows if share] == ["S00 Li", "S79 Li"]
+
+
+def test_students_are_known_from_one_export_to_the_next(admin):
+    inbox, text = admin.post("/collections", name="Twice").headers["location"], prose(200, "twice")
+    first, namesake = ({f"Wei Zhang_{n}_assignsubmission_file_/a.txt": text} for n in (7, 8))
+    assert dropped(admin, inbox, first, 1) == [("Wei Zhang", 0)]
+    assert dropped(admin, inbox, first | namesake, 2) == [("Wei Zhang", 0), ("Wei Zhang (8)", 1)]
+
+
 @pytest.fixture
 def provider(monkeypatch):
     if not shutil.which("oidc-provider-mock"):
@@ -162,7 +188,7 @@ def provider(monkeypatch):
 
 
 def test_sign_in_through_a_provider(start, provider, browser):
-    server = start("--oidc-issuer", provider, "--oidc-client-id", "copytrail")
+    server = start("--oidc-issuer", provider, "--oidc-client-id", "copytrail", "--oidc-trust-email")
     server.admin().post("/admin/people", email="added@example.org")
     # The administrator's account has a password, and a provider's word does not take it over.
     for name, is_let_in in (("added", True), ("added", True), ("unknown", False), ("admin", False)):

@@ -118,6 +118,13 @@ def test_a_resubmission_does_not_match_itself(submit):
     assert submit("ben", text, "draft", generation_settings=anywhere)[1] == 100
 
 
+def test_nor_does_one_whose_first_version_was_just_deleted(submit, plugin):
+    for _ in range(3):
+        own, score = submit("ana", prose(200, "withdrawn"), "withdrawn")
+        assert score == 0
+        plugin.call("DELETE", f"submissions/{own}", 200)
+
+
 def test_what_is_not_stored_is_no_source_and_settings_can_change(submit, plugin):
     text = prose(200, "secret")
     submit("ana", text, "private", store=False)

@@ -1,5 +1,6 @@
 """The files of a folder or a course export, each with its student, and none of them parsed."""
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from copytrail.reading.bulk.records import DEFAULT_FIELDS
 from copytrail.reading.ocr_options import Ocr
 from copytrail.reading.unpack import Unparsed
 from copytrail.system.notices import collected
+from copytrail.system.paths import resolved
 
 _LONGEST_RECEIPT = 200_000
 
@@ -18,6 +20,7 @@ _LONGEST_RECEIPT = 200_000
 class HandIn(NamedTuple):
     id: str
     student: str | None
+    identity: str | None
     content: bytes | Document | Failure
     """A file's bytes, or the text of a record or a typed answer, or why there is none."""
 
@@ -35,12 +38,20 @@ def hand_ins(path: PathLike) -> Iterator[HandIn]:
             ):
                 texts |= {d.id: d for d in parse_all([item], Ocr()) if isinstance(d, Document)}
     left_out = [Failure(n.document, n.message) for n in notices if n.document]
-    roster = Roster(texts.values(), [*ids, *(failure.document for failure in left_out)])
-    yield from (HandIn(f.document, roster.student(f.document), f) for f in left_out)
+    roster = Roster(
+        texts.values(),
+        [*ids, *(failure.document for failure in left_out)],
+        f"{resolved(path)}{os.sep}",
+    )
+
+    def of(name: str, content: bytes | Document | Failure) -> HandIn:
+        return HandIn(name, roster.student(name), roster.identity(name), content)
+
+    yield from (of(f.document, f) for f in left_out)
     for item in unpack_all(path, DEFAULT_FIELDS):
         if not isinstance(item, Unparsed):
             name = item.document if isinstance(item, Failure) else item.id
-            yield HandIn(name, roster.student(name), item)
+            yield of(name, item)
         elif work := roster.work_in(seen := texts.get(item.id) or Document("", item.id)):
             content = item.data if work.text == seen.text and item.kind != "wikitext" else work
-            yield HandIn(item.id, roster.student(item.id), content)
+            yield of(item.id, content)

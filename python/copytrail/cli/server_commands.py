@@ -56,6 +56,12 @@ def serve(
     oidc_client_id: Annotated[
         str | None, typer.Option(metavar="ID", help="Its secret goes in COPYTRAIL_OIDC_SECRET.")
     ] = None,
+    oidc_trust_email: Annotated[
+        bool,
+        typer.Option(
+            "--oidc-trust-email", help="Believe addresses that it does not mark as verified."
+        ),
+    ] = False,
     new_admin: Annotated[
         bool,
         typer.Option("--new-admin", help="Print a link that creates or resets an administrator."),
@@ -87,6 +93,7 @@ def serve(
             meaning=meaning,
             oidc_issuer=oidc_issuer,
             oidc_client_id=oidc_client_id,
+            oidc_trusts_email=oidc_trust_email,
         )
         serve(config, host, port, new_admin, lambda line: print(line, flush=True))
 

@@ -17,6 +17,7 @@ class Config:
     meaning: bool = False
     oidc_issuer: str | None = None
     oidc_client_id: str | None = None
+    oidc_trusts_email: bool = False
 
     @property
     def folder(self) -> Path:

@@ -1,11 +1,14 @@
 """What every part of a server works with."""
 
+import hmac
 import os
+import secrets
+from functools import cached_property
 
 from copytrail.errors import InputError
 from copytrail.server.config import Config
 from copytrail.server.database import Database
-from copytrail.server.files import Files
+from copytrail.server.files import Files, write_synced
 
 
 class Site:
@@ -13,6 +16,14 @@ class Site:
         self.config = config
         self.database = Database(config)
         self.files = Files(config.folder)
+
+    @cached_property
+    def _salt(self) -> bytes:
+        return (self.config.folder / "salt").read_bytes()
+
+    def owner_of(self, *identity: str) -> str:
+        """Hidden names are made from it, so a list of the class must not give it away."""
+        return hmac.digest(self._salt, repr(identity).encode(), "sha256").hex()
 
     @classmethod
     def set_up(cls, config: Config) -> "Site":
@@ -28,6 +39,9 @@ class Site:
         if mark.read_text("ascii") not in (kind, ""):
             how = "without" if config.database else "with"
             raise InputError(f"{config.folder} was set up {how} --database, and must be used so")
+        if not (salt := config.folder / "salt").exists():
+            write_synced(unfinished := salt.with_suffix(".new"), [secrets.token_bytes(32)])
+            unfinished.replace(salt)
         site = cls(config)
         site.files.create()
         site.database.migrate()

@@ -5,7 +5,7 @@ import json
 import time
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from copytrail.server.accounts import end_tokens
@@ -23,6 +23,7 @@ from copytrail.server.tables import (
 MOST_UPLOAD_BYTES = 100_000_000
 # OJS learns a submission's id only when its upload returns, and ignores a webhook before that.
 _HOLD_SECONDS = 3
+_SCORES = ("SIMILARITY_COMPLETE", "SIMILARITY_UPDATED")
 
 
 def stamp(seconds: float) -> str:
@@ -66,7 +67,7 @@ def fail(session: Session, submission: Submission, code: str, cause: str) -> Non
 def remove(session: Session, submission: Submission) -> None:
     """Nobody sees it from now on. Its job erases it."""
     submission.status = submission.check_status = "DELETED"
-    submission.owner = submission.owner_name = submission.title = submission.file_name = ""
+    submission.owner_name = submission.title = submission.file_name = ""
     submission.given, submission.review, submission.cautions, submission.error = {}, {}, [], None
     session.execute(delete(Decision).where(Decision.subject == submission.id))
     session.execute(delete(Delivery).where(Delivery.submission_id == submission.id))
@@ -106,6 +107,10 @@ def percentage(submission: Submission) -> int:
 
 def announce(session: Session, submission: Submission, event: str, body: dict[str, Any]) -> None:
     hooks = select(Webhook).where(Webhook.tenant == submission.tenant)
+    if submission.tenant and event in _SCORES:
+        # A call that is still being tried must not bring an older score after this one.
+        older = Delivery.submission_id == submission.id, Delivery.event.in_(_SCORES)
+        session.execute(update(Delivery).where(*older).values(body=json.dumps(body)))
     for hook in session.scalars(hooks).all() if submission.tenant else ():
         if event in hook.event_types:
             own = new_id()

@@ -152,6 +152,7 @@ class Job(Base):
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     kind: Mapped[JobKind]
     subject: Mapped[str] = mapped_column(index=True)
+    created: Mapped[float] = mapped_column(default=time.time)
     starts: Mapped[int] = mapped_column(default=0)
     not_before: Mapped[float] = mapped_column(default=time.time, index=True)
 

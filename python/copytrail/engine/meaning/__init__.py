@@ -30,7 +30,17 @@ def side_of(query: Query) -> Side:
 def nearest_in(
     query: Query, snapshots: Sequence[_native.Snapshot], own: Iterable[Header]
 ) -> Nearest:
-    return nearest(side_of(query), snapshots, map(rank_of, own))
+    """Sources that the user leaves out must not take the places of those that count."""
+    found, exclusion = (
+        nearest(side_of(query), snapshots, map(rank_of, own)),
+        query.settings.exclusion,
+    )
+    if not (exclusion.patterns or exclusion.before):
+        return found
+    ranks = list({hit[1] for hits in found for hit in hits})
+    headers = ((r, decoded(s.header)) for each in snapshots for r, s in _native.ranked(each, ranks))
+    excluded = {rank for rank, header in headers if exclusion.reason(header.id, header.meta)}
+    return [[hit for hit in hits if hit[1] not in excluded] for hits in found]
 
 
 def with_source(query: Query, match: Match, source: Document) -> Match:
@@ -67,7 +77,7 @@ def with_archive(
     """
     ours, by_source = side_of(query), dict[int, list[Place]]()
     if found is None:
-        found = nearest(ours, snapshots, map(rank_of, own))
+        found = nearest_in(query, snapshots, own)
     for place in places_among(found, ours):
         by_source.setdefault(place.rank, []).append(place)
     stored = dict(pair for each in snapshots for pair in _native.ranked(each, list(by_source)))

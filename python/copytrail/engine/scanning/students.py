@@ -23,11 +23,14 @@ _DATE = re.compile(r"(?:19|20)\d\d(?:[01]\d[0-3]\d)?")
 
 
 class Roster:
-    def __init__(self, documents: Collection[Document], others: Iterable[str]) -> None:
-        """`others` are the ids of the files that were not read."""
+    def __init__(
+        self, documents: Collection[Document], others: Iterable[str], root: str = ""
+    ) -> None:
+        """`others` are the ids of the files that were not read. Without a `root` folder, it is the
+        one that they all share."""
         ids = [*(document.id for document in documents), *others]
         # A folder that holds the whole set is nobody's, whatever it is called.
-        below = len(_shared_start(ids, "/\\"))
+        below = len(root or _shared_start(ids, "/\\"))
         found = {name: own for name in ids if (own := submission(name, below))}
         self._submissions = {
             name: own
@@ -52,6 +55,11 @@ class Roster:
     def student(self, document_id: str) -> str | None:
         own = self._submissions.get(document_id)
         return self._names[_key(own)] if own else None
+
+    def identity(self, document_id: str) -> str | None:
+        """Unlike a name, it is the same in every export of an assignment, and no namesake's."""
+        own = self._submissions.get(document_id)
+        return " ".join(_key(own)) if own else None
 
     def work_in(self, document: Document) -> Document | None:
         """With its student as the author. `None` for a receipt or an index page."""

@@ -46,7 +46,7 @@ def read_dump(name: str, stream: IO[bytes], start: bytes) -> Iterator[Dumped]:
             if found:
                 count += 1
                 yield found
-    except (ParseError, OSError, EOFError) as error:
+    except (ParseError, LookupError, RecursionError, OSError, EOFError) as error:
         raise ReadError(
             name, f"is damaged or cut short after {count:,} articles ({error})"
         ) from error

@@ -80,6 +80,8 @@ def read_csv(
         limit = f"{_READ_WHOLE_BYTES // 10**6} MB"
         cause = f"is not UTF-8 after row {number}, as a table over {limit} must be"
         raise ReadError(name, cause) from error
+    except csv.Error as error:
+        raise ReadError(name, f"is damaged after row {number} ({error})") from error
     if not records:
         raise ReadError(name, "has no rows below its header")
 
@@ -119,7 +121,7 @@ def read_parquet(name: str, stream: IO[bytes], holder: str, fields: Fields) -> R
                 number += 1
                 where = f"{name}, row {number}"
                 yield f"row {number}", document_of(where, {fields.text: None} | row, fields, holder)
-    except (pyarrow.ArrowException, OSError) as error:
+    except (pyarrow.ArrowException, OverflowError, OSError) as error:
         raise ReadError(name, f"is damaged or cut short after row {number} ({error})") from error
     if not number:
         raise ReadError(name, "has no rows")

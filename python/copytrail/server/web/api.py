@@ -96,7 +96,7 @@ def create(given: models.NewSubmission, site: ThisSite, tenant: Tenant) -> Any:
         submission = Submission(
             collection_id=_collection(session, tenant, about).id,
             tenant=tenant,
-            owner=accounts.digest(json.dumps([tenant, given.owner])),
+            owner=site.owner_of(tenant, given.owner),
             owner_name="; ".join(filter(None, names))[:500],
             title=given.title,
             given={"owner": given.owner, "custom": about.custom},

@@ -57,7 +57,9 @@ def _admit(site: Site, claims: dict[str, Any]) -> Response:
     subject = storable(f"{site.config.oidc_issuer} {claims.get('sub')}")
     with site.database.writing() as session:
         user = session.scalar(select(User).where(User.subject == subject))
-        is_verified = str(claims.get("email_verified", True)).lower() == "true"
+        is_verified = (
+            str(claims.get("email_verified", site.config.oidc_trusts_email)).lower() == "true"
+        )
         if user is None and claims.get("sub") and is_verified:
             added = accounts.user_named(session, storable(str(claims.get("email", ""))))
             user = added if added and not (added.subject or added.password_hash) else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, or_, select
+from sqlalchemy import delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from copytrail.server import access, submissions
@@ -57,6 +57,8 @@ def erase(shop: Workshop, jobs: Sequence[Job]) -> None:
     if not shop.database.forget_deleted():
         raise OSError("the database's log could not be emptied")
     with shop.finishing(jobs) as session:
+        # Until now, its owner's next submission had to be kept from matching it.
+        session.execute(update(Submission).where(Submission.id.in_(ids)).values(owner=""))
         session.execute(
             delete(Citation).where(or_(Citation.source_id.in_(ids), Citation.report_id.in_(ids)))
         )

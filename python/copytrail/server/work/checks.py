@@ -85,6 +85,24 @@ def _save(shop: Workshop, job: Job, report: Report) -> None:
         submission = session.get_one(Submission, job.subject)
         if submission.status != "DELETED":
             _record(session, submission, report, job)
+            _check_the_other_way(session, submission, cited)
+
+
+def _check_the_other_way(session: Session, submission: Submission, sources: set[str]) -> None:
+    """One that was checked while this was still on its way into the archive has missed it."""
+    if submission.is_stored and sources:
+        citing = session.scalars(
+            select(Citation.report_id).where(Citation.source_id == submission.id)
+        )
+        for other in access.submissions_among(session, sources - set(citing)).values():
+            is_since = (
+                other.check_status == "COMPLETE" and (other.checked or 0) >= submission.created
+            )
+            if other.collection_id == submission.collection_id and (
+                is_since or other.check_status == "PROCESSING"
+            ):
+                other.check_status = "PROCESSING"
+                submissions.enqueue(session, "check", other.id)
 
 
 def _record(session: Session, submission: Submission, report: Report, job: Job) -> None:
@@ -132,7 +150,10 @@ def find_prompt(shop: Workshop, job: Job) -> None:
             prompts = [t.text for t in copytrail.scan(sample).likely_templates if t.set_aside]
     is_new = prompts != shop.files.texts(job.subject, "prompts")
     with shop.saving, shop.finishing([job]) as session:
-        if not session.get_one(Collection, job.subject).is_deleted and (is_new or job.starts > 1):
+        if any(
+            each.status == "DELETED" for each in access.submissions_among(session, ids).values()
+        ):
+            submissions.enqueue(session, "prompt", job.subject)
+        elif not session.get_one(Collection, job.subject).is_deleted and (is_new or job.starts > 1):
             shop.files.save(job.subject, "prompts", prompts)
-            if prompts:
-                submissions.check_again(session, job.subject)
+            submissions.check_again(session, job.subject)

@@ -23,6 +23,7 @@ _POLL_SECONDS, _CLOCK_SECONDS = 0.05, 5
 # A submission whose job has failed or been cut short this often is given up.
 _MOST_STARTS = 8
 _LONGEST_PAUSE = 600
+_MAY_FAIL = ("unpack", "read", "index", "check")
 _BATCH = 200
 _ALONE: dict[JobKind, Callable[[Workshop, Job], None]] = {
     "unpack": intake.unpack,
@@ -117,7 +118,7 @@ class Dispatcher:
     def _do(self, lane: _Lane, jobs: list[Job]) -> None:
         first = jobs[0]
         try:
-            if first.starts > _MOST_STARTS and first.kind in ("read", "index", "check"):
+            if first.starts > _MOST_STARTS and first.kind in _MAY_FAIL:
                 self._give_up(first, "the server stopped each time that it worked on it")
             elif first.kind in _TOGETHER:
                 _TOGETHER[first.kind](self._shop, jobs)
@@ -132,7 +133,7 @@ class Dispatcher:
 
     def _after_failure(self, jobs: list[Job], error: Exception) -> None:
         first = jobs[0]
-        if first.starts >= _MOST_STARTS and first.kind in ("read", "index", "check"):
+        if first.starts >= _MOST_STARTS and first.kind in _MAY_FAIL:
             self._give_up(
                 first, f"the server could not process it ({type(error).__name__}); see its log"
             )
@@ -144,6 +145,9 @@ class Dispatcher:
             )
 
     def _give_up(self, job: Job, cause: str) -> None:
+        if job.kind == "unpack":
+            intake.give_up_unpacking(self._shop, job, cause)
+            return
         with self._shop.finishing([job]) as session:
             if (submission := session.get_one(Submission, job.subject)).status != "DELETED":
                 submissions.fail(session, submission, "PROCESSING_ERROR", cause)

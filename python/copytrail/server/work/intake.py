@@ -1,10 +1,11 @@
 """From uploaded files to texts."""
 
+import re
 import shutil
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from copytrail import Document, Failure, ReadError, read_bytes
 from copytrail.api.hand_ins import HandIn, hand_ins
@@ -13,7 +14,6 @@ from copytrail.reading.formats import PASSWORD, UnreadableError
 from copytrail.reading.formats.extensions import READABLE, extension
 from copytrail.reading.kinds import kind_of
 from copytrail.server import submissions
-from copytrail.server.accounts import digest
 from copytrail.server.tables import Collection, Job, Submission, storable
 from copytrail.server.work.workshop import Workshop
 from copytrail.views.names import file_name
@@ -25,32 +25,49 @@ _FEWEST_CHARACTERS = 20
 def unpack(shop: Workshop, job: Job) -> None:
     """Its subject is a folder of dropped files, whose name starts with the collection's id."""
     folder = shop.files.incoming / job.subject
-    for hand_in in hand_ins(folder) if folder.exists() else ():
-        _take(shop, job.subject[:36], hand_in, folder)
-    shutil.rmtree(folder, ignore_errors=True)
+    _take_all(shop, job, hand_ins(folder) if folder.exists() else ())
+
+
+def give_up_unpacking(shop: Workshop, job: Job, cause: str) -> None:
+    name = str(
+        shop.files.incoming / job.subject / f"Files dropped at {submissions.stamp(job.created)}"
+    )
+    _take_all(shop, job, [HandIn(name, None, None, Failure(name, f"some may be missing: {cause}"))])
+
+
+def _take_all(shop: Workshop, job: Job, found: Iterable[HandIn]) -> None:
+    for hand_in in found:
+        _take(shop, job, hand_in)
+    shutil.rmtree(shop.files.incoming / job.subject, ignore_errors=True)
     shop.drop(job)
 
 
-def _take(shop: Workshop, collection_id: str, hand_in: HandIn, folder: Path) -> None:
+def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
+    collection_id, folder = job.subject[:36], shop.files.incoming / job.subject
     path = storable(hand_in.id.removeprefix(f"{folder.resolve()}/"))
     content, name = hand_in.content, file_name(f"/{path}")
     if isinstance(content, Document):
         content, name = content.text.encode(), f"{name.removesuffix('.txt')}.txt"
     # Without a student, two files are two people's, whatever they are called.
     data = content if isinstance(content, bytes) else b""
-    mark = f"{hand_in.student}/{name}" if hand_in.student else path
+    mark = f"{hand_in.identity}/{name}" if hand_in.identity else path
     own = str(uuid.uuid5(uuid.UUID(collection_id), f"{mark} {digest_of(data)}"))
     with shop.saving, shop.database.writing() as session:
         collection = session.get_one(Collection, collection_id)
-        # The same file again is nothing new, unless the first has been deleted since.
-        while (known := session.get(Submission, own)) and known.status == "DELETED":
+        # The same file again is nothing new, unless an earlier drop's has been deleted.
+        while (
+            (known := session.get(Submission, own))
+            and known.status == "DELETED"
+            and known.created != job.created
+        ):
             own = str(uuid.uuid5(uuid.UUID(own), ""))
         if known or collection.is_deleted:
             return
         submission = Submission(
             id=own,
             collection_id=collection_id,
-            owner=digest(f"{collection_id} {hand_in.student or own}"),
+            owner=shop.owner_of(collection_id, hand_in.identity or own),
+            created=job.created,
             owner_name=storable(hand_in.student or ""),
             file_name=name if hand_in.student else path.partition(".zip/")[2] or path,
             status="PROCESSING",
@@ -60,7 +77,8 @@ def _take(shop: Workshop, collection_id: str, hand_in: HandIn, folder: Path) -> 
         session.add(submission)
         session.flush()
         if isinstance(content, Failure):
-            submissions.fail(session, submission, "UNSUPPORTED_FILETYPE", content.error)
+            cause = re.sub(r" \(.*\)", "", content.error)  # a library's words can name the student
+            submissions.fail(session, submission, "UNSUPPORTED_FILETYPE", cause)
         else:
             shop.files.write(own, "original", data)
             submissions.enqueue(session, "read", own)
