@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -203,3 +204,10 @@ def test_a_forked_child_can_use_it():
     compare(ESSAY, SOURCE, meaning=True)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.map_async(_translated_share, [0]).get(120)[0] > 0.9
+
+
+def test_the_stored_vectors_of_format_2_still_fit(tmp_path, filler):
+    shutil.unpack_archive(Path(__file__).parents[1] / "format-2/sharded.zip", tmp_path)
+    archive = Archive.open(tmp_path / "sharded")
+    archive.add(filler)
+    assert [source.id for source in archive.check(ESSAY, meaning=True).sources] == ["lighthouse"]

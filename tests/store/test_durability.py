@@ -24,6 +24,7 @@ from texts import P, Q, around, prose
 from bench import durability
 
 FORMAT_1 = Path(__file__).parents[1] / "format-1"
+FORMAT_2 = Path(__file__).parents[1] / "format-2"
 
 
 def everything(archive):
@@ -231,11 +232,14 @@ def test_two_index_runs_at_once(write, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["plain", "sharded"])
-def test_an_archive_of_format_1_opens_whole(tmp_path, filler, kind):
-    shutil.unpack_archive(FORMAT_1 / f"{kind}.zip", tmp_path)
+@pytest.mark.parametrize("fixtures", [FORMAT_1, FORMAT_2], ids=["format 1", "format 2"])
+def test_an_archive_of_a_released_format_opens_whole(tmp_path, filler, fixtures, kind, request):
+    shutil.unpack_archive(fixtures / f"{kind}.zip", tmp_path)
     archive = Archive.open(tmp_path / kind)
     archive.export(tmp_path / "now.jsonl")
-    assert (tmp_path / "now.jsonl").read_text() == (FORMAT_1 / "export.jsonl").read_text()
+    assert (tmp_path / "now.jsonl").read_text() == (fixtures / "export.jsonl").read_text()
+    if archive.info().meaning:
+        request.getfixturevalue("model")
     # With the filler it is searched, which shows that the stored fingerprints still fit.
     archive.add(filler)
     for entry, document in everything(archive):
