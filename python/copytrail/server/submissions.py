@@ -106,12 +106,14 @@ def percentage(submission: Submission) -> int:
 
 
 def announce(session: Session, submission: Submission, event: str, body: dict[str, Any]) -> None:
-    hooks = select(Webhook).where(Webhook.tenant == submission.tenant)
-    if submission.tenant and event in _SCORES:
+    if not submission.tenant:
+        return
+    hooks = session.scalars(select(Webhook).where(Webhook.tenant == submission.tenant)).all()
+    if hooks and event in _SCORES:
         # A call that is still being tried must not bring an older score after this one.
         older = Delivery.submission_id == submission.id, Delivery.event.in_(_SCORES)
         session.execute(update(Delivery).where(*older).values(body=json.dumps(body)))
-    for hook in session.scalars(hooks).all() if submission.tenant else ():
+    for hook in hooks:
         if event in hook.event_types:
             own = new_id()
             about = {"submission_id": submission.id, "event": event, "body": json.dumps(body)}

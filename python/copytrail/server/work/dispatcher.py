@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from copytrail.server import submissions
 from copytrail.server.tables import Job, JobKind, Submission
@@ -20,11 +20,14 @@ from copytrail.system.threads import threads_in_use
 _log = logging.getLogger("copytrail.server")
 
 _POLL_SECONDS, _CLOCK_SECONDS = 0.05, 5
+# A round costs as much as a small job, so each should start several.
+_GATHER_SECONDS = 0.03
 # A submission whose job has failed or been cut short this often is given up.
 _MOST_STARTS = 8
 _LONGEST_PAUSE = 600
 _MAY_FAIL = ("unpack", "read", "index", "check")
 _BATCH = 200
+_DUE_KINDS = select(Job.kind).where(Job.not_before <= bindparam("now")).distinct()
 _ALONE: dict[JobKind, Callable[[Workshop, Job], None]] = {
     "unpack": intake.unpack,
     "read": intake.read,
@@ -81,10 +84,14 @@ class Dispatcher:
             except Exception:  # such as a database that is restarting
                 _log.exception("the jobs could not be fetched")
                 time.sleep(_CLOCK_SECONDS)
+            time.sleep(_GATHER_SECONDS)
             self._has_room.wait(_POLL_SECONDS)
 
     def _start(self) -> None:
-        chosen = [(lane, jobs) for lane in self._lanes if (jobs := self._waiting(lane))]
+        with self._shop.database.reading() as session:
+            due = set(session.scalars(_DUE_KINDS, {"now": time.time()}))
+        lanes = (lane for lane in self._lanes if due.intersection(lane.kinds))
+        chosen = [(lane, jobs) for lane in lanes if (jobs := self._waiting(lane))]
         if not chosen:
             return
         with self._shop.database.writing() as session:

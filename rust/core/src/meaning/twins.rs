@@ -91,6 +91,6 @@ fn a_sketch_keeps_the_cosine() {
         assert!((closeness(&x, &signs, &large) - dot(&x, &y)).abs() < 0.1);
         let differing = x.iter().zip(&y).filter(|(x, y)| (**x > 0.0) != (**y > 0.0));
         let weight = |x: f32| if x.abs() * 384f32.sqrt() > 0.98 { 3 } else { 1 };
-        assert_eq!(distance(&planes(&x), &signs), differing.map(|(&x, _)| weight(x)).sum());
+        assert_eq!(distance(&planes(&x), &signs), differing.map(|(&x, _)| weight(x)).sum::<u32>());
     }
 }
