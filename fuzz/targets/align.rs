@@ -1,6 +1,6 @@
 #![no_main]
 
-use copytrail_core::align::{Screen, Suspect, align};
+use copytrail_core::align::{Suspect, align, screened};
 use copytrail_core::text::Analysed;
 
 /// One word for each byte, so that the fuzzer reaches matches at all.
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|input: (&[u8], u8, u8, &[u8])| {
     let first = usize::from(input.1).min(a.words.len());
     let aside = first..a.words.len().min(first + usize::from(input.2 % 16));
     let suspect = Suspect::new(a, std::slice::from_ref(&aside));
-    Screen::new(&suspect).passes(&[0], &b.words, b.words.len());
+    assert!(screened(&suspect, &[0], &b.words, b.words.len()).all(|run| run.start <= run.end));
     let mut reached = 0;
     for passage in align(&suspect, &b) {
         let source = &passage.span.source;
