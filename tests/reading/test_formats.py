@@ -121,7 +121,9 @@ def test_records_with_metadata_gzipped(write):
         Document(P, "7", {"author": "Ana"}),
         Document(Q, meta={"date": "2020"}),
     )
-    assert no_text == Failure(f"{file}, line 3", 'has no "text" string')
+    assert no_text == Failure(
+        f"{file}, line 3", 'has no "text" string; name the right key with --text-field'
+    )
     assert broken.document.endswith("line 5")
 
 
