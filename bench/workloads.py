@@ -105,7 +105,7 @@ def long_texts() -> Iterator[Row]:
 
 
 def single_adds() -> Iterator[Row]:
-    files = sorted(corpora.corpus("pan13/src").iterdir())[:2500]
+    files = sorted(_saved([d.text for d in corpora.documents("pan13/src")[:2500]]).iterdir())
     setup = "archive = Archive.create(names[0]); texts = list(map(copytrail.read, names[1:]))"
     ours, theirs = (
         measure(
