@@ -40,6 +40,7 @@ class Piece:
 
 @final
 class Makeup:
+    words: int
     numbers: int
     particulars: int
     replaced: int
@@ -69,6 +70,13 @@ class DisguisedWord:
     kind: Literal["lookalike-letters", "invisible-characters", "full-width-letters"]
     start: int
     end: int
+
+@final
+class Pattern:
+    """In the syntax of Rust's `regex`."""
+
+    def __new__(cls, source: str) -> Pattern: ...
+    def starts(self, text: str) -> list[int]: ...
 
 @final
 class Suspect:
@@ -150,10 +158,17 @@ def retrieve(
     *,
     all_if_small: bool,
     screen: bool,
-    closest_only: bool = False,
     is_left_out: Callable[[bytes], bool] | None = None,
     whole: Whole | None = None,
 ) -> Retrieval: ...
+
+@final
+class SetSearch:
+    def __new__(cls, snapshots: Sequence[Snapshot], *, screen: bool) -> SetSearch: ...
+    def search(
+        self, suspects: Sequence[tuple[Suspect, bytes]]
+    ) -> list[tuple[list[tuple[bytes, list[Alignment]]], bool]]:
+        """Takes each with its own header. Gives its sources by theirs, and if it was limited."""
 
 # Stores
 

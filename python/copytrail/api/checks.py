@@ -22,6 +22,7 @@ from copytrail.model.scan import Scan
 from copytrail.reading import as_document, unpack_all
 from copytrail.store.shards import Shards
 from copytrail.store.writing import changing
+from copytrail.system.collector import collecting_seldom
 from copytrail.system.files import is_archive
 from copytrail.system.paths import resolved
 
@@ -101,9 +102,9 @@ def scan(
         require_documents(shards, settings) if shards.all else None,
         progress or (lambda _: None),
     )
-    return scan_set(
-        documents, archive, settings, author_from, Least(min_similarity, min_identical), advance
-    )
+    least = Least(min_similarity, min_identical)
+    with collecting_seldom():
+        return scan_set(documents, archive, settings, author_from, least, advance)
 
 
 def _open(

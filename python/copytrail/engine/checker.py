@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from copytrail.engine.corpus import Corpus, Evidence
+from copytrail.engine.credit import credited
 from copytrail.engine.identity import Relation, identical_text, relation, with_known_metadata
 from copytrail.engine.query import Query
-from copytrail.engine.reporting import Found, build_report
+from copytrail.engine.reporting import Found, uncredited_report
 from copytrail.engine.settings import Settings
 from copytrail.errors import ReadError
 from copytrail.model.document import Document
@@ -36,13 +37,14 @@ class Checker:
         related = [(match, relation(document, match.header)) for match in matches.values()]
         if evidence.is_chosen:
             related = [(match, how & Relation.SAME_AUTHOR) for match, how in related]
-        return build_report(
+        report, sources = uncredited_report(
             query,
             [Found([pair for pair in related if pair[1] is not Relation.ITSELF], evidence.others)],
             notices=list(_notices(document, evidence)),
             limited=evidence.limited,
             list_every_source=evidence.is_chosen,
         )
+        return credited(report, sources, query.suspect.spans_of) if sources else report
 
     def attempt(self, item: Document | Failure) -> Report | Failure:
         try:

@@ -19,7 +19,7 @@ Tile = tuple[Ends, tuple[int, int]]
 
 def passage_of(query: Query, shared: Shared, source_pages: Sequence[int]) -> Passage:
     found, count = shared.alignment, len(shared.words)
-    if count < sum(end - first for _, (first, end), _ in found.pieces):
+    if count < found.makeup.words:
         found = _trimmed(query, found, shared.words)
     start, end, source_start, source_end = found.span
     return Passage(

@@ -11,7 +11,7 @@ from copytrail.engine.rules.structure import structure_spans
 from copytrail.engine.scoring import Scorer
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
-from copytrail.model.alignment import Scored
+from copytrail.model.alignment import UNSCORED, Scored
 from copytrail.model.document import Document
 from copytrail.model.report import AsideReason, Flag, SetAside, StockReason
 from copytrail.model.word_sets import WordSet
@@ -82,7 +82,7 @@ class Query:
 
     def score(self, source: Document) -> Scored:
         if not self.settings.needs_source_text:
-            return Scored()
+            return UNSCORED
         try:
             return self._scorer.score(source.visible_text)
         except InputError as error:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from copytrail.engine.claims import Claim, Shared
-from copytrail.engine.credit import credited
 from copytrail.engine.identity import Relation
 from copytrail.engine.passages import passage_of
 from copytrail.engine.query import Query
 from copytrail.engine.sifting import sift
-from copytrail.model.alignment import Match, Scored
+from copytrail.model.alignment import UNSCORED, Match
 from copytrail.model.meta import is_later, parse_date
 from copytrail.model.notice import Notice
 from copytrail.model.report import (
@@ -35,7 +34,7 @@ class Found(NamedTuple):
     """How many texts were searched."""
 
 
-def build_report(
+def uncredited_report(
     query: Query,
     corpora: Sequence[Found],
     *,
@@ -43,8 +42,11 @@ def build_report(
     notices: Sequence[Notice] = (),
     limited: bool = False,
     list_every_source: bool = False,
-) -> Report:
-    """`prompt` has the words that most of a scanned set has for a cover page or a prompt."""
+) -> tuple[Report, list[Source]]:
+    """A report without sources, and those that it is to be `credited` with.
+
+    `prompt` has the words that most of a scanned set has for a cover page or a prompt.
+    """
     claims, stock = [], prompt
     for related, others in corpora:
         own = [_claim(query, match, relation) for match, relation in related]
@@ -97,7 +99,7 @@ def build_report(
         positions_aside=tuple((WordSet([(0, query.suspect.words)]) - counted).runs),
         positions_quoted=tuple(query.quotations) if sources else (),
     )
-    return credited(unsourced, sources, query.suspect.spans_of) if sources else unsourced
+    return unsourced, sources
 
 
 def _claim(query: Query, match: Match, relation: Relation) -> Claim:
@@ -109,7 +111,7 @@ def _apply_options(query: Query, claim: Claim) -> None:
     header, least = claim.match.header, query.settings.options["min_words"]
     if reason := query.settings.exclusion.reason(header.id, header.meta):
         claim.leave_out(claim.shared, reason)
-        claim.match = claim.match._replace(scored=Scored())
+        claim.match = claim.match._replace(scored=UNSCORED)
     claim.leave_out((s for s in claim.shared if len(s.words) < least), "short")
 
 
@@ -131,7 +133,7 @@ def _source(query: Query, claim: Claim, total: int) -> Source:
         id=header.id,
         similarity=len(claim.words - quoted) / total,
         unique=0.0,
-        scores=scored.scores,
+        scores=dict(scored.scores),
         passages=tuple(passage_of(query, shared, header.layout.pages) for shared in claim.shared),
         meta=header.meta,
         same_author=Relation.SAME_AUTHOR in claim.relation,

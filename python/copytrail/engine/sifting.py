@@ -134,7 +134,7 @@ def _drop_numbers_and_forms(query: Query, claim: Claim) -> WordSet:
     """By themselves: beside copied prose they count. So does a copy of a whole text."""
     header = claim.match.header
     forms = list(filter(_is_form, claim.shared))
-    if sum(map(_length, forms)) < _FORM_SHARE * query.suspect.words:
+    if sum(shared.alignment.makeup.words for shared in forms) < _FORM_SHARE * query.suspect.words:
         forms = [shared for shared in forms if _is_usual(shared, _USUAL_FORM)]
     empty = dict.fromkeys([*forms, *filter(_is_numbers, claim.shared)])
     if not empty or header.digest == query.document.digest:
@@ -148,24 +148,20 @@ def _drop_numbers_and_forms(query: Query, claim: Claim) -> WordSet:
     return union(shared.identical for shared in empty)
 
 
-def _length(shared: Shared) -> int:
-    return sum(end - first for _, (first, end), _ in shared.alignment.pieces)
-
-
 def _is_numbers(shared: Shared) -> bool:
     makeup = shared.alignment.makeup
     is_bare = makeup.wording < _LEAST_WORDING or (
-        2 * makeup.numbers > _length(shared) and makeup.wording < 2 * _LEAST_WORDING
+        2 * makeup.numbers > makeup.words and makeup.wording < 2 * _LEAST_WORDING
     )
     return is_bare and makeup.values < _LEAST_VALUES
 
 
 def _is_form(shared: Shared) -> bool:
     makeup = shared.alignment.makeup
-    is_mostly_names = 5 * makeup.particulars >= 2 * _length(shared) and makeup.numbers > 0
+    is_mostly_names = 5 * makeup.particulars >= 2 * makeup.words and makeup.numbers > 0
     return (
         makeup.wording <= _FORM_WORDING
-        and (makeup.numbers >= _FORM_NUMBERS * _length(shared) or is_mostly_names)
+        and (makeup.numbers >= _FORM_NUMBERS * makeup.words or is_mostly_names)
         and makeup.replaced >= max(2, _FORM_REPLACED * makeup.particulars)
     )
 
@@ -173,7 +169,7 @@ def _is_form(shared: Shared) -> bool:
 def _is_bibliographic(query: Query, shared: Shared) -> bool:
     """Such as a stray reference, or the line at the foot of a first page."""
     makeup = shared.alignment.makeup
-    if _length(shared) > min(4 * makeup.particulars, _LONGEST_STRAY_REFERENCE):
+    if makeup.words > min(4 * makeup.particulars, _LONGEST_STRAY_REFERENCE):
         return False
     from copytrail.engine.rules.reference_entries import is_bibliographic
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from copytrail import _native
 from copytrail.engine.query import Query
-from copytrail.model.alignment import Alignment, Makeup, Match, Piece, Scored
+from copytrail.model.alignment import UNSCORED, Alignment, Makeup, Match, Piece
 from copytrail.model.document import Document
 from copytrail.model.header import Header
 from copytrail.store.versions import decoded, encoded
@@ -19,16 +19,9 @@ def match_documents(query: Query, sources: Sequence[Document]) -> list[Match]:
     """A match for each source, whether or not it shares anything."""
     aligned = _native.align_texts(query.suspect, [source.text for source in sources])
     return [
-        Match(Header.of(source), tuple(map(_alignment, found)), query.score(source))
+        Match(Header.of(source), alignments(found), query.score(source))
         for source, found in zip(sources, aligned, strict=True)
     ]
-
-
-def align_candidates(
-    query: Query, candidates: Sequence[_native.Candidate], background: _native.Background
-) -> list[tuple[Alignment, ...]]:
-    aligned = _native.align_candidates(query.suspect, candidates, background) if candidates else ()
-    return [tuple(map(_alignment, found)) for found in aligned]
 
 
 def match_candidates(
@@ -37,18 +30,24 @@ def match_candidates(
     """A match for each candidate that shares something, but for the document's `own` entries."""
     settings, matches, skipped = query.settings, [], set(map(encoded, own))
     candidates = [each for each in retrieved.candidates if each.stored.header not in skipped]
-    aligned = align_candidates(query, candidates, retrieved.background)
+    if not candidates:
+        return []
+    aligned = _native.align_candidates(query.suspect, candidates, retrieved.background)
     for candidate, found in zip(candidates, aligned, strict=True):
         if not found and not settings.judges_every_candidate:
             continue
-        header, text, scored = decoded(candidate.stored.header), None, Scored()
+        header, text, scored = decoded(candidate.stored.header), None, UNSCORED
         if with_text or settings.needs_source_text:
             text = candidate.stored.text()
         if text is not None and settings.needs_source_text:
             scored = query.score(header.document(text))
         if found or scored.is_case:
-            matches.append(Match(header, found, scored, text if with_text else None))
+            matches.append(Match(header, alignments(found), scored, text if with_text else None))
     return matches
+
+
+def alignments(found: Sequence[_native.Alignment]) -> tuple[Alignment, ...]:
+    return tuple(map(_alignment, found))
 
 
 def _alignment(found: _native.Alignment) -> Alignment:

@@ -22,6 +22,7 @@ class Piece(NamedTuple):
 class Makeup(NamedTuple):
     """Counts of an alignment's words."""
 
+    words: int
     numbers: int
     particulars: int
     """Numbers and names."""
@@ -59,6 +60,9 @@ class Scored:
     @property
     def is_case(self) -> bool:
         return bool(self.similar or self.sentences)
+
+
+UNSCORED = Scored()
 
 
 class Match(NamedTuple):

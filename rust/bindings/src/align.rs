@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use copytrail_core::align::{self, Located, Passage};
+use copytrail_core::index;
 use copytrail_core::text::{self, Analysed, Disguise};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -27,6 +28,7 @@ pub struct Piece {
 #[pyclass(frozen, get_all, module = "copytrail._native")]
 #[derive(Clone)]
 pub struct Makeup {
+    words: usize,
     numbers: usize,
     particulars: usize,
     replaced: usize,
@@ -47,11 +49,11 @@ pub struct Alignment {
     verbatim: bool,
 }
 
-fn described(
+pub fn described(
     passages: Vec<Passage>,
     suspect: &Suspect,
     source: &Analysed,
-    background: Option<&Background>,
+    background: Option<&index::Background>,
 ) -> Vec<Alignment> {
     let piece = |found: Located| Piece {
         span: span(&found.span),
@@ -60,8 +62,9 @@ fn described(
     };
     let alignment = |passage: Passage| {
         let align::Makeup { numbers, particulars, replaced, wording, values } = passage.makeup;
+        let words = passage.pieces.iter().map(|piece| piece.words.a.len()).sum();
         let rarities = background
-            .map(|b| b.0.rarities(&passage, &suspect.0.analysed, source))
+            .map(|b| b.rarities(&passage, &suspect.0.analysed, source))
             .unwrap_or_default();
         Alignment {
             span: span(&passage.span),
@@ -69,7 +72,7 @@ fn described(
             pieces: passage.pieces.into_iter().map(piece).collect(),
             tiles: passage.tiles.iter().map(span).collect(),
             identical: passage.identical.into_iter().map(ends).collect(),
-            makeup: Makeup { numbers, particulars, replaced, wording, values, rarities },
+            makeup: Makeup { words, numbers, particulars, replaced, wording, values, rarities },
             score: passage.score,
             verbatim: passage.verbatim,
         }
@@ -225,7 +228,8 @@ pub fn align_candidates(
     background: &Background,
 ) -> PyResult<Vec<Vec<Alignment>>> {
     let align = |candidate: &Py<Candidate>| {
-        let take = |found, source: &Analysed| described(found, suspect, source, Some(background));
+        let take =
+            |found, source: &Analysed| described(found, suspect, source, Some(&background.0));
         candidate.get().0.align(&suspect.0, take)
     };
     parallel(py, || candidates.par_iter().with_max_len(1).map(align).collect())

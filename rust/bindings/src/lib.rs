@@ -5,9 +5,11 @@ mod archive;
 mod meaning;
 mod measure;
 mod page;
+mod pattern;
 mod pdfium;
 mod run;
 mod search;
+mod set_search;
 mod word_set;
 mod writer;
 
@@ -32,11 +34,15 @@ mod _native {
     #[pymodule_export]
     use crate::page::{Fragment, PageReader, PageText, looks_like_text};
     #[pymodule_export]
+    use crate::pattern::Pattern;
+    #[pymodule_export]
     use crate::run::{set_threads, threads};
     #[pymodule_export]
     use crate::search::{
         Background, Candidate, Retrieval, Standings, Whole, count, cutoffs, retrieve,
     };
+    #[pymodule_export]
+    use crate::set_search::SetSearch;
     #[pymodule_export]
     use crate::word_set::WordSet;
     #[pymodule_export]

@@ -20,6 +20,8 @@ pyo3::import_exception!(copytrail.errors, InputError);
 const SIGNAL_POLL: Duration = Duration::from_millis(50);
 /// Work on less text than this ends before Ctrl-C could matter, and is not worth a handover.
 const SHORT_BYTES: usize = 300_000;
+/// Work on less than this ends sooner than the GIL could be had back.
+const TINY_BYTES: usize = 10_000;
 
 struct Pool {
     threads: ThreadPool,
@@ -120,7 +122,11 @@ pub fn on_text<T: Send>(
     bytes: usize,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    if bytes < SHORT_BYTES { py.detach(|| here(work)) } else { parallel(py, work) }
+    match bytes {
+        ..TINY_BYTES => here(work),
+        TINY_BYTES..SHORT_BYTES => py.detach(|| here(work)),
+        _ => parallel(py, work),
+    }
 }
 
 /// For work too short to be worth releasing the GIL.

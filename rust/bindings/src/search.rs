@@ -69,7 +69,7 @@ pub struct Retrieval {
 #[pyclass(frozen, module = "copytrail._native")]
 pub struct Background(pub index::Background);
 
-fn opened(snapshots: &[Py<Snapshot>]) -> Vec<&index::Snapshot> {
+pub fn opened(snapshots: &[Py<Snapshot>]) -> Vec<&index::Snapshot> {
     snapshots.iter().map(|snapshot| &snapshot.get().0).collect()
 }
 
@@ -89,15 +89,13 @@ pub fn cutoffs(parts: Vec<Py<Standings>>) -> Standings {
 }
 
 #[pyfunction]
-#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, closest_only=false, is_left_out=None, whole=None))]
-#[expect(clippy::too_many_arguments, reason = "they are keywords")]
+#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, is_left_out=None, whole=None))]
 pub fn retrieve(
     py: Python<'_>,
     suspect: &Suspect,
     snapshots: Vec<Py<Snapshot>>,
     all_if_small: bool,
     screen: bool,
-    closest_only: bool,
     is_left_out: Option<Py<PyAny>>,
     whole: Option<&Whole>,
 ) -> PyResult<Retrieval> {
@@ -108,7 +106,7 @@ pub fn retrieve(
     });
     let is_left_out = ask.as_ref().map(|ask| ask as _);
     let (effort, whole) =
-        (Effort { all_if_small, screen, closest_only, is_left_out }, whole.map(|w| &w.0));
+        (Effort { all_if_small, screen, in_set: None, is_left_out }, whole.map(|w| &w.0));
     let index::Retrieval { candidates, background, limited, standings } =
         parallel(py, || index::candidates(&suspect.0, &opened(&snapshots), effort, whole))?;
     let candidates = candidates.into_iter().map(|candidate| Py::new(py, Candidate(candidate)));

@@ -2,43 +2,14 @@
 
 import re
 
-from copytrail.engine.rules.sentences import Spans, joined, places, sentences_at
+from copytrail._native import Pattern
+from copytrail.engine.rules.sentences import Spans, joined, sentences_at
 
-_HEADINGS = (
-    "acknowle",
-    "funding",
-    "lời cảm ơn",
-    "danksagung",
-    "remerciement",
-    "agradecimiento",
-    "благодарност",
-    "致谢",
-    "謝辞",
+_HEADINGS = Pattern(
+    "acknowle|funding|lời cảm ơn|danksagung|remerciement|agradecimiento|благодарност|致谢|謝辞"
 )
-_CLUES = (
-    "thank",
-    "grat",
-    "indebted",
-    "support",
-    "fund",
-    "sponsor",
-    "grant",
-    "opinion",
-    "views",
-    "reprints",
-    "acknowle",
-)
-_CLUES_IN_OTHER_LANGUAGES = (
-    "cảm ơn",
-    "biết ơn",
-    "dank",
-    "remerci",
-    "agrade",
-    "благодар",
-    "感谢",
-    "感謝",
-    "资助",
-)
+_CLUES = Pattern("thank|grat|indebted|support|fund|sponsor|grant|opinion|views|reprints|acknowle")
+_CLUES_IN_OTHER_LANGUAGES = Pattern("cảm ơn|biết ơn|dank|remerci|agrade|благодар|感谢|感謝|资助")
 # In characters after the heading.
 _SECTION = 3000
 # In characters. No more than this, or a fifth of the document, is set aside.
@@ -76,10 +47,12 @@ _DISCLAIMER = (
 
 
 def acknowledgement_spans(text: str, lowered: str) -> Spans:
-    headings = [at for at in places(lowered, _HEADINGS) if _is_heading(text, lowered, at)]
-    clues = (*_CLUES, *_CLUES_IN_OTHER_LANGUAGES) if headings else _CLUES
+    headings = [at for at in _HEADINGS.starts(lowered) if _is_heading(text, lowered, at)]
+    clues = _CLUES.starts(lowered)
+    if headings:
+        clues += [*headings, *_CLUES_IN_OTHER_LANGUAGES.starts(lowered)]
     spans, room = [], max(_MOST, len(text) // 5)
-    for start, end in sentences_at(text, (*places(lowered, clues), *headings)):
+    for start, end in sentences_at(text, clues):
         sentence = " ".join(lowered[start:end].replace("-\n", "").split())
         if sum(word.islower() for word in text[start:end].split()) > _MOST_SMALL_WORDS:
             continue
@@ -109,7 +82,7 @@ def _is_acknowledgement(sentence: str, is_headed: bool) -> bool:
     thanks, funded = re.search(_THANKS, sentence), re.search(_FUNDED, sentence)
     if is_headed:
         names_funder = re.search(_FUNDER, sentence) and (funded or "grant" in sentence)
-        is_foreign = any(clue in sentence for clue in _CLUES_IN_OTHER_LANGUAGES)
+        is_foreign = _CLUES_IN_OTHER_LANGUAGES.starts(sentence)
         is_funded = funded and re.search(_OWN_WORK, sentence)
         return bool(
             thanks

@@ -3,10 +3,11 @@
 import re
 from itertools import pairwise
 
+from copytrail._native import Pattern
 from copytrail.engine.rules.sentences import Spans, joined
 from copytrail.model.document import Document
 
-_LINE_END = re.compile(r"[0-9][ \t\r]*(?:\n|\Z)")
+_LINE_END = Pattern(r"[0-9][ \t\r]*(?:\n|\z)")
 _ENTRY = r"\s*(?P<title>\S.*?)(?P<leader>[\s.…·_]*[\s.…·_])(?P<page>\d{1,4})\s*"
 _LONGEST_LINE = 250
 _MOST_WORDS = 20
@@ -21,11 +22,11 @@ def contents_spans(document: Document) -> Spans:
         lines = re.finditer(r"\S[^\n]*", text[start:end]) if kind == "contents" else ()
         spans += [(start + m.start(), start + m.end()) for m in lines if _is_title(m[0])]
     runs: list[list[re.Match[str]]] = [[]]
-    for ending in _LINE_END.finditer(text):
-        start = text.rfind("\n", max(0, ending.start() - _LONGEST_LINE), ending.start()) + 1
-        if ending.start() - start > _LONGEST_LINE:
+    for ending in _LINE_END.starts(text):
+        start = text.rfind("\n", max(0, ending - _LONGEST_LINE), ending) + 1
+        if ending - start > _LONGEST_LINE:
             continue
-        entry = re.compile(_ENTRY).fullmatch(text, start, ending.start() + 1)
+        entry = re.compile(_ENTRY).fullmatch(text, start, ending + 1)
         if entry and _is_title(entry["title"]):
             gap = text[runs[-1][-1].end() : start] if runs[-1] else ""
             if len(gap) > _WIDEST_GAP or not all(

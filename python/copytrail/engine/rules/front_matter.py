@@ -2,16 +2,17 @@
 
 import re
 
-from copytrail.engine.rules.sentences import Spans, joined, places, sentences_at
+from copytrail._native import Pattern
+from copytrail.engine.rules.sentences import Spans, joined, sentences_at
 
 # In characters.
 _TITLE_PAGE, _LONGEST_LINE = 2500, 160
 _FEWEST_LINES = 3
 _LABEL = re.compile(r"[^\W\d][\w .'’/()-]{1,30}[:：]")
-_TITLE_PAGE_WORDS = (
-    *("universi", "college", "school", "department", "faculty", "institut", "student", "submitted"),
-    *("supervis", "professor", "instructor", "course", "module", "assignment", "thesis", "@"),
-    *("trường", "khoa ", "sinh viên", "университет", "кафедра", "大学", "学院", "جامعة"),
+_TITLE_PAGE_WORDS = Pattern(
+    "universi|college|school|department|faculty|institut|student|submitted|supervis|professor"
+    "|instructor|course|module|assignment|thesis|@"
+    "|trường|khoa |sinh viên|университет|кафедра|大学|学院|جامعة"
 )
 _FORMULA = (
     # A declaration.
@@ -29,37 +30,15 @@ _FORMULA = (
     r"|all rights reserved|(?:under|terms of) (?:the |a )?(?:terms of the )?creative commons"
     r"|^.{0,120}(?:©|\bcopyright) ?(?:\(c\) )?\d{4}.{0,90}$"
 )
-_CLUES = (
-    *(
-        "declare",
-        "certify",
-        "confirm that",
-        "pledge",
-        "plagiaris",
-        "submitted",
-        "been acknowledged",
-        "fulfil",
-        "competing",
-        "of interest",
-    ),
-    *(
-        "cam đoan",
-        "versichere",
-        "erkläre",
-        "honneur",
-        "郑重声明",
-        "permission",
-        "rights reserved",
-        "creative commons",
-        "©",
-        "copyright",
-    ),
-    *("acknowledged", "referenced"),
+_CLUES = Pattern(
+    "declare|certify|confirm that|pledge|plagiaris|submitted|acknowledged|referenced|fulfil"
+    "|competing|of interest|cam đoan|versichere|erkläre|honneur|郑重声明"
+    "|permission|rights reserved|creative commons|©|copyright"
 )
 
 
 def front_matter_spans(text: str, lowered: str) -> Spans:
-    sentences = sentences_at(text, places(lowered, _CLUES))
+    sentences = sentences_at(text, _CLUES.starts(lowered))
     formulas = [
         (s, e)
         for s, e in sentences
@@ -70,13 +49,15 @@ def front_matter_spans(text: str, lowered: str) -> Spans:
 
 def _title_lines(text: str, lowered: str, formulas: Spans) -> Spans:
     """The lines before the first prose that name or label something."""
+    if not _names_someone(lowered[:_TITLE_PAGE]):
+        return []
     lines: Spans = []
     signs = others = 0
     for line in re.finditer(r"\S[^\r\n]*", text[:_TITLE_PAGE]):
         if any(start < line.end() and line.start() < end for start, end in formulas):
             continue
         words = line[0].split()
-        is_named = any(word in lowered[line.start() : line.end()] for word in _TITLE_PAGE_WORDS)
+        is_named = bool(_TITLE_PAGE_WORDS.starts(lowered[line.start() : line.end()]))
         small = sum(word[0].islower() and len(word) > 3 for word in words)
         is_field = bool(_LABEL.match(line[0])) and len(words) <= 12
         if len(line[0]) > _LONGEST_LINE:
@@ -91,9 +72,9 @@ def _title_lines(text: str, lowered: str, formulas: Spans) -> Spans:
             signs += is_field or is_named
         elif (others := others + 1) > 1 or line[0].rstrip().endswith((".", "。")):
             break  # one such line may be the title
-    has_name = (
-        any(word in lowered[: lines[-1][1]] for word in (*_TITLE_PAGE_WORDS, "name"))
-        if lines
-        else False
-    )
-    return lines if len(lines) >= _FEWEST_LINES and signs and has_name else []
+    is_page = len(lines) >= _FEWEST_LINES and signs and _names_someone(lowered[: lines[-1][1]])
+    return lines if is_page else []
+
+
+def _names_someone(lowered: str) -> bool:
+    return "name" in lowered or bool(_TITLE_PAGE_WORDS.starts(lowered))

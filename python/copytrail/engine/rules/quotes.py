@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from copytrail._native import Pattern
 from copytrail.engine.rules.sentences import joined
 from copytrail.model.document import Document
 
@@ -30,7 +31,7 @@ _QUOTATIONS = {
     "『": _between("『", "『』", "』"),
     "`": _between("``", "`'", "''", r"|'(?!')"),
 }
-_OPENING = re.compile(r"[\"“”„«»「『`‘'](?<![^\s(\[][‘'])")
+_MARKS = Pattern(f"[{''.join(_QUOTATIONS)}]")
 
 
 # Each paragraph of a long quotation opens with a mark, and only the last closes with one.
@@ -67,12 +68,13 @@ def _stands_out(text: str, start: int, end: int) -> bool:
 
 def _marked(text: str) -> Iterator[tuple[int, int]]:
     reached = 0
-    for mark in _OPENING.finditer(text):
-        start = mark.start()
-        if start < reached:
+    for start in _MARKS.starts(text):
+        mark, before = text[start], text[max(0, start - 1) : start]
+        is_apostrophe = mark in "‘'" and before.strip() not in ("", "(", "[")
+        if start < reached or is_apostrophe:
             continue
-        found = re.compile(_QUOTATIONS[mark[0]]).match(text, start)
-        if not found and mark[0] in '"“«' and not text[max(0, start - 1) : start].strip(": \n"):
+        found = re.compile(_QUOTATIONS[mark]).match(text, start)
+        if not found and mark in '"“«' and not before.strip(": \n"):
             found = re.compile(_PARAGRAPHS).match(text, start)
             if not found and text[max(0, start - 5) : start].rstrip().endswith((":", ",")):
                 found = re.compile(_ANNOUNCED).match(text, start)

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
+from copytrail._native import Pattern
 from copytrail.engine.rules.sentences import Spans, joined
 
 _TITLES = (
@@ -22,7 +23,9 @@ _HEADING = re.compile(
 )
 # Each starts a search. A book with a list for every chapter has fewer.
 _MOST_HEADINGS = 300
-_SHORT_LINE = re.compile(r"[\r\n]([^\r\n]{2,50})(?=[\r\n])")
+_LINE_END = Pattern(r"[\r\n]")
+_LONGEST_HEADING = 50
+_CENTURY = Pattern("[12][09][0-9]")
 _YEAR = re.compile(r"[12](?<!\d\d)[09]\d\d(?!\d)")
 # Without a heading, a list has this many entries in a row, and most say where they were published.
 _FEWEST_ENTRIES = 3
@@ -46,9 +49,14 @@ def _entries_from(text: str, start: int) -> Iterator[tuple[int, int]]:
 def _headed(text: str) -> Spans:
     spans: Spans = []
     headings = 0
-    for line in _SHORT_LINE.finditer(f"\n{text}"):
-        start, end = line.start(1) - 1, line.end(1) - 1
-        if _HEADING.fullmatch(line[1].lower()) and (not spans or start >= spans[-1][1]):
+    for before, end in pairwise([-1, *_LINE_END.starts(text)]):
+        start = before + 1
+        is_short = 1 < end - start <= _LONGEST_HEADING
+        if (
+            is_short
+            and _HEADING.fullmatch(text[start:end].lower())
+            and (not spans or start >= spans[-1][1])
+        ):
             if (headings := headings + 1) > _MOST_HEADINGS:
                 break
             entries = list(_entries_from(text, end))
@@ -57,7 +65,7 @@ def _headed(text: str) -> Spans:
 
 
 def _unheaded(text: str, headed: Spans) -> Iterator[tuple[int, int]]:
-    years = [found.start() for found in _YEAR.finditer(text)]
+    years = [at for at in _CENTURY.starts(text) if _YEAR.match(text, at)]
     reached = 0
     for year, third in zip(years, years[_FEWEST_ENTRIES - 1 :], strict=False):
         if year < reached or third - year > 2 * _LONGEST_ENTRY:

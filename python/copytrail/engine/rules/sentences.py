@@ -6,23 +6,18 @@ from collections.abc import Iterable, Iterator
 Spans = list[tuple[int, int]]
 
 _LONGEST = 600
-# A full stop after an initial or a short title ends nothing.
+# A full stop after an initial or a short title ends nothing. The mark comes first in the pattern,
+# which lets the search skip to it.
 _END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:No|no|Dr|Mr|Ms|St))(?<!\b(?:Mrs|Nos|Inc|Ltd))(?<!\b(?:Prof|Dept|Univ))"
-    r"[.!?][\"”’)]?\s+(?![a-z\d(])|[。！？]|\n[ \t\r]*\n\s*"
+    r"[.!?。！？\n](?:(?<=[。！？])|(?<=\n)[ \t\r]*\n\s*|(?<=[.!?])"
+    r"(?<!\b[A-Z].)(?<!\b(?:No|no|Dr|Mr|Ms|St).)(?<!\b(?:Mrs|Nos|Inc|Ltd).)"
+    r"(?<!\b(?:Prof|Dept|Univ).)[\"”’)]?\s+(?![a-z\d(]))"
 )
 
 
 def lower(text: str) -> str:
     """With every offset as it was."""
     return text.replace("İ", "I").lower()
-
-
-def places(lowered: str, words: Iterable[str]) -> Iterator[int]:
-    for word in words:
-        at = -1
-        while (at := lowered.find(word, at + 1)) >= 0:
-            yield at
 
 
 def sentences_at(text: str, offsets: Iterable[int]) -> Iterator[tuple[int, int]]:

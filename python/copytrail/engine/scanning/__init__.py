@@ -6,9 +6,10 @@ from copytrail.engine.corpus import ShardCorpus
 from copytrail.engine.credit import without_sources
 from copytrail.engine.identity import with_known_metadata
 from copytrail.engine.scanning.authors import author_rows, member_report
-from copytrail.engine.scanning.comparison import SetComparison, text_key
+from copytrail.engine.scanning.comparison import SetComparison
 from copytrail.engine.scanning.members import read_members
 from copytrail.engine.scanning.pairs import Least, Pairing
+from copytrail.engine.scanning.set_corpus import text_key
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError, ReadError
 from copytrail.model.document import Inputs

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from copytrail import _native
 from copytrail.engine.identity import Relation, relation
-from copytrail.engine.scanning.comparison import SetComparison, text_key
+from copytrail.engine.scanning.comparison import SetComparison
+from copytrail.engine.scanning.set_corpus import text_key
 from copytrail.engine.settings import Settings
 from copytrail.model.components import components
 from copytrail.model.document import Document

@@ -9,6 +9,7 @@ mod chains;
 mod common;
 mod exact;
 mod filter;
+mod links;
 mod located;
 mod makeup;
 mod merge;

@@ -22,7 +22,7 @@ static SMALL_LOGS: LazyLock<Vec<f32>> =
     LazyLock::new(|| (0..4096).map(|n| (n as f32).ln()).collect());
 
 #[inline]
-pub fn ln(n: usize) -> f32 {
+fn ln(n: usize) -> f32 {
     SMALL_LOGS.get(n).copied().unwrap_or_else(|| (n as f32).ln())
 }
 

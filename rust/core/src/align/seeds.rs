@@ -1,19 +1,20 @@
 //! Anchors: two words that stand close together in both texts, in either order.
 
-use crate::interrupt;
+use std::hint::select_unpredictable;
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::filter::Filter;
 use super::pair::Pair;
 use super::suspect::NO_STEM;
+use crate::interrupt;
 
 /// How far apart the two words may be. Wider survives more rewording and costs time.
 const WINDOW: usize = 4;
 /// Lighter pairs are function words, which match everywhere.
 const MIN_WEIGHT: f32 = 0.5;
 /// A pair that the source repeats more often says nothing about where a passage is from.
-const MOST_REPEATS: usize = 6;
+const MOST_REPEATS: u8 = 6;
 
 /// Word `i` of A has the stem of word `j` of B.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,51 +105,52 @@ fn likely_pairs(pair: &Pair) -> Vec<(u32, u32)> {
 /// The distinct anchors, sorted.
 pub fn anchors(pair: &Pair) -> Vec<Anchor> {
     let (table, a_ids) = (pair.suspect.pairs(), &pair.suspect.stem_ids);
-    let mut matches: Vec<(u32, u32, u32)> = Vec::new();
+    let (mut matches, mut repeats) = (Vec::new(), vec![0u8; table.next_slot.len()]);
     for (j, other_j) in likely_pairs(pair) {
-        if let Some(&slot) =
-            table.first_slot.get(&key(pair.b_ids[j as usize], pair.b_ids[other_j as usize]))
-        {
+        let stems = key(pair.b_ids[j as usize], pair.b_ids[other_j as usize]);
+        if let Some(&slot) = table.first_slot.get(&stems) {
             matches.push((slot, j, other_j));
+            repeats[slot as usize] = repeats[slot as usize].saturating_add(1);
         }
     }
-    matches.sort_unstable_by_key(|&(slot, ..)| slot);
+    matches.retain(|&(slot, ..)| repeats[slot as usize] <= MOST_REPEATS);
 
     let mut anchors = Vec::with_capacity(matches.len() * 3);
-    for in_b in matches.chunk_by(|x, y| x.0 == y.0).filter(|in_b| in_b.len() <= MOST_REPEATS) {
-        interrupt::check();
-        for (i, other_i) in table.occurrences(in_b[0].0) {
-            for &(_, j, other_j) in in_b {
-                let same_order = a_ids[i] == pair.b_ids[j as usize];
-                let (j, other_j) = if same_order { (j, other_j) } else { (other_j, j) };
-                anchors.push(Anchor { i: i as u32, j });
-                anchors.push(Anchor { i: other_i as u32, j: other_j });
-            }
+    for (step, (slot, j, other_j)) in matches.into_iter().enumerate() {
+        interrupt::check_sometimes(step);
+        for (i, other_i) in table.occurrences(slot) {
+            let same_order = a_ids[i] == pair.b_ids[j as usize];
+            let (j, other_j) = select_unpredictable(same_order, (j, other_j), (other_j, j));
+            anchors.push(Anchor { i: i as u32, j });
+            anchors.push(Anchor { i: other_i as u32, j: other_j });
         }
     }
-    drop(matches);
-    sorted(anchors)
+    sorted(anchors, pair.a.len())
 }
 
-/// Each word of A has only a few anchors, so they are first dealt out by that word.
-fn sorted(mut anchors: Vec<Anchor>) -> Vec<Anchor> {
-    let rows = anchors.iter().map(|anchor| anchor.i as usize);
-    let (first, last) = (rows.clone().min().unwrap_or(0), rows.clone().max().unwrap_or(0));
-    let mut next = vec![0; last - first + 1];
-    rows.for_each(|row| next[row - first] += 1);
+/// They come nearly in the order of B. Once they are dealt out by their word of A, few need to move.
+fn sorted(mut anchors: Vec<Anchor>, words_in_a: usize) -> Vec<Anchor> {
+    let mut next = vec![0u32; words_in_a];
+    anchors.iter().for_each(|anchor| next[anchor.i as usize] += 1);
     next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut columns = vec![0; anchors.len()];
-    for anchor in anchors.drain(..) {
-        let place = &mut next[anchor.i as usize - first];
-        columns[*place as usize] = anchor.j;
-        *place += 1u32;
+    let mut keys = vec![0; anchors.len()];
+    for anchor in &anchors {
+        let place = &mut next[anchor.i as usize];
+        keys[*place as usize] = u64::from(anchor.i) << 32 | u64::from(anchor.j);
+        *place += 1;
     }
-    let mut start = 0;
-    for (i, end) in (first as u32..).zip(next) {
-        let row = &mut columns[std::mem::replace(&mut start, end as usize)..end as usize];
-        row.sort_unstable();
-        anchors.extend(row.chunk_by(u32::eq).map(|same| Anchor { i, j: same[0] }));
+    for mut at in 1..keys.len() {
+        while at > 0 && keys[at - 1] > keys[at] {
+            keys.swap(at - 1, at);
+            at -= 1;
+        }
     }
+    let (mut distinct, mut last) = (0, u64::MAX);
+    for key in keys {
+        anchors[distinct] = Anchor { i: (key >> 32) as u32, j: key as u32 };
+        distinct += usize::from(std::mem::replace(&mut last, key) != key);
+    }
+    anchors.truncate(distinct);
     anchors.shrink_to_fit();
     anchors
 }

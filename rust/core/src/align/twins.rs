@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::pair::Pair;
 use super::seeds::{self, Anchor};
-use super::{Suspect, align, align_within, chains, exact};
+use super::{Suspect, align, align_within, exact, links};
 use crate::text::Analysed;
 
 fn for_random_pairs(vocabulary: usize, test: impl Fn(&Pair)) {
@@ -60,7 +60,7 @@ fn chain_scores_follow_the_recurrence() {
             }
             expected.push(best + pair.weight_in_a(x.i as usize));
         }
-        for (link, score) in chains::link(pair, &anchors).iter().zip(expected) {
+        for (link, score) in links::link(pair, &anchors).iter().zip(expected) {
             assert!((link.0 - score).abs() < 1e-3);
         }
     });

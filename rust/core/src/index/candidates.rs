@@ -10,7 +10,7 @@ use super::query::{Counts, QueryPrints, look_up};
 use super::retrieve::{self, Hit, REGION_WORDS};
 use super::screening::{Candidate, Lead, follow};
 use super::snapshot::OpenSegment;
-use super::{Background, Snapshot};
+use super::{Background, KeptBlocks, Snapshot};
 use crate::Result;
 use crate::align::Suspect;
 use crate::text::Analysis;
@@ -24,8 +24,8 @@ pub struct Effort<'a> {
     pub all_if_small: bool,
     /// Drop the documents whose retrieved blocks share no passage with the query.
     pub screen: bool,
-    /// Of a crowded region keep only the closest few, as a set that is compared with itself needs.
-    pub closest_only: bool,
+    /// Given for a set that is compared with itself. Of a crowded region it gets the closest few.
+    pub in_set: Option<&'a KeptBlocks>,
     pub is_left_out: IsLeftOut<'a>,
 }
 
@@ -81,13 +81,14 @@ pub fn candidates(
         let every = segments.iter().enumerate().flat_map(|(segment, open)| {
             open.reader.doc_ids_alive().map(move |block| Lead { segment, block, near: vec![] })
         });
-        let candidates = follow(suspect, &segments, every.collect(), false)?;
+        let candidates =
+            follow(suspect, &segments, every.collect(), Effort { screen: false, ..effort })?;
         return Ok(Retrieval { candidates, background, limited: false, standings: Vec::new() });
     }
 
     let given_cutoffs = whole.map(|whole| &whole.cutoffs[..]);
     let scoring = retrieve::Scoring::new(&query, counts);
-    let most = if effort.closest_only { MOST_WEIGHED } else { MOST_PER_REGION + 1 };
+    let most = if effort.in_set.is_some() { MOST_WEIGHED } else { MOST_PER_REGION + 1 };
     let scored =
         terms.par_iter().map(|terms| retrieve::score(&scoring, terms, most, effort.is_left_out));
     let mut hits: Vec<(usize, Hit)> = (scored.collect::<Result<Vec<_>>>()?.into_iter().enumerate())
@@ -98,11 +99,11 @@ pub fn candidates(
         hits.extend(same.map(|block| (segment, Hit { block, region: 0, gain: f32::MAX })));
     }
     hits.sort_unstable_by_key(|(_, hit)| hit.region);
-    let (limited, standings) = match effort.closest_only {
+    let (limited, standings) = match effort.in_set.is_some() {
         true => (keep_closest(&mut hits, &segments)?, Vec::new()),
         false => apply_limit(&mut hits, &segments, effort, given_cutoffs)?,
     };
-    let candidates = follow(suspect, &segments, leads(hits), effort.screen)?;
+    let candidates = follow(suspect, &segments, leads(hits), effort)?;
     Ok(Retrieval { candidates, background, limited, standings })
 }
 

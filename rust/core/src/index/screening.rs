@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use tantivy::DocId;
 
-use super::Stored;
 use super::blocks::BLOCK_WORDS;
+use super::kept_blocks::OpenBlock;
 use super::snapshot::OpenSegment;
+use super::{Effort, Stored};
 use crate::Result;
 use crate::align::{Passage, Suspect, align_within, screened};
 use crate::text::{Analysed, Run, WordSet};
@@ -27,7 +28,7 @@ pub struct Lead {
 pub struct Candidate {
     pub stored: Stored,
     /// Kept from screening, when the block was the whole document.
-    analysed: Option<Analysed>,
+    analysed: Option<Arc<Analysed>>,
     /// What is worth aligning: the words of a long suspect, and the blocks of a long source.
     words: Vec<Run>,
     blocks: Vec<Run>,
@@ -68,12 +69,19 @@ pub fn follow(
     suspect: &Suspect,
     segments: &[Arc<OpenSegment>],
     leads: Vec<Lead>,
-    screen: bool,
+    effort: Effort,
 ) -> Result<Vec<Candidate>> {
-    let checked = leads
-        .into_par_iter()
-        .with_max_len(1)
-        .filter_map(|lead| candidate(suspect, &segments[lead.segment], &lead, screen).transpose());
+    let candidate = |lead: Lead| {
+        let segment = &segments[lead.segment];
+        let block = match effort.in_set {
+            _ if !effort.screen => return unscreened(segment, lead.block).map(Some),
+            Some(kept) => kept.open(lead.segment, segment, lead.block)?,
+            None => OpenBlock::read(segment, lead.block)?,
+        };
+        if_promising(suspect, segment, &lead, block)
+    };
+    let checked =
+        leads.into_par_iter().with_max_len(1).filter_map(|lead| candidate(lead).transpose());
     let mut candidates = checked.collect::<Result<Vec<_>>>()?;
     candidates.dedup_by(|next, kept| {
         let is_same = next.stored.key == kept.stored.key;
@@ -86,35 +94,35 @@ pub fn follow(
     Ok(candidates)
 }
 
-fn candidate(
+fn unscreened(segment: &OpenSegment, block: DocId) -> Result<Candidate> {
+    let ordinal = segment.records.read(block, |record| Some(record.ordinal))?;
+    let stored = Stored::at(&segment.records, block.wrapping_sub(ordinal))?;
+    Ok(Candidate { stored, analysed: None, words: Vec::new(), blocks: Vec::new() })
+}
+
+fn if_promising(
     suspect: &Suspect,
     segment: &OpenSegment,
     lead: &Lead,
-    screen: bool,
+    OpenBlock { ordinal, blocks: count, analysed }: OpenBlock,
 ) -> Result<Option<Candidate>> {
-    let (ordinal, count, text) = segment.records.read(lead.block, |record| {
-        let text = if screen { Some(record.text()?) } else { None };
-        Some((record.ordinal, record.blocks, text))
-    })?;
-    let (analysed, mut words, mut blocks) = (text.map(Analysed::new), Vec::new(), Vec::new());
-    if let Some(block) = &analysed {
-        let source_words = block.words.len() + (count as usize).saturating_sub(1) * BLOCK_WORDS;
-        let mut passing = screened(suspect, &lead.near, &block.words, source_words).peekable();
-        if passing.peek().is_none() {
-            return Ok(None);
-        }
-        let length = suspect.analysed.words.len();
-        if length > WHOLE_BLOCKS * BLOCK_WORDS {
-            let around = |run: Range<usize>| {
-                let reach = BLOCK_WORDS / 2;
-                (run.start.saturating_sub(reach) as u32, length.min(run.end + reach) as u32)
-            };
-            words.extend(passing.map(around));
-        }
-        if count as usize > WHOLE_BLOCKS {
-            blocks.push((ordinal.saturating_sub(1), count.min(ordinal + 2)));
-        }
+    let source_words = analysed.words.len() + (count as usize).saturating_sub(1) * BLOCK_WORDS;
+    let mut passing = screened(suspect, &lead.near, &analysed.words, source_words).peekable();
+    if passing.peek().is_none() {
+        return Ok(None);
+    }
+    let (length, mut words, mut blocks) = (suspect.analysed.words.len(), Vec::new(), Vec::new());
+    if length > WHOLE_BLOCKS * BLOCK_WORDS {
+        let around = |run: Range<usize>| {
+            let reach = BLOCK_WORDS / 2;
+            (run.start.saturating_sub(reach) as u32, length.min(run.end + reach) as u32)
+        };
+        words.extend(passing.map(around));
+    }
+    if count as usize > WHOLE_BLOCKS {
+        blocks.push((ordinal.saturating_sub(1), count.min(ordinal + 2)));
     }
     let stored = Stored::at(&segment.records, lead.block.wrapping_sub(ordinal))?;
-    Ok(Some(Candidate { stored, analysed: analysed.filter(|_| count == 1), words, blocks }))
+    let analysed = (count == 1).then(|| Arc::clone(&analysed));
+    Ok(Some(Candidate { stored, analysed, words, blocks }))
 }
