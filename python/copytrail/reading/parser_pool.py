@@ -10,9 +10,9 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from copytrail.errors import InputError
 from copytrail.model.result import from_plain, to_plain
@@ -38,37 +38,37 @@ class _Parser:
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
         )
+        self._deadlines: SimpleQueue[float | None] = SimpleQueue()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def ask(self, kind: str, data: bytes, seconds: float, ocr: Ocr) -> bytes:
         """The answer, or nothing if the process died or was too slow, which `timed_out` tells."""
         assert self.process.stdin and self.process.stdout
         request, answer = json.dumps([kind, len(data), seconds, to_plain(ocr)]).encode(), b"\n"
-        with self._within(seconds), suppress(OSError):
+        self._deadlines.put(seconds)
+        with suppress(OSError):
             self.process.stdin.writelines([request, b"\n", data])
             self.process.stdin.flush()
         while answer == b"\n":
-            with self._within(seconds):
-                answer = self.process.stdout.readline()
+            answer = self.process.stdout.readline()
+            self._deadlines.put(seconds if answer == b"\n" else None)
         return answer if answer.endswith(b"\n") else b""
 
-    @contextmanager
-    def _within(self, seconds: float) -> Iterator[None]:
-        def give_up() -> None:
-            self.timed_out = True
-            self.process.kill()
-
-        timer = threading.Timer(seconds, give_up)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
+    def _watch(self) -> None:
+        """Each message says within how many seconds the next must come, if any."""
+        seconds = None
+        while self.process.returncode is None:
+            try:
+                seconds = self._deadlines.get(timeout=seconds)
+            except Empty:
+                self.timed_out, seconds = True, None
+                self.process.kill()
 
     def stop(self) -> None:
         self.process.kill()
         with suppress(OSError, ValueError):
             self.process.communicate()
+        self._deadlines.put(None)
 
 
 def extract(kind: str, data: bytes, ocr: Ocr) -> Extracted:

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from copytrail import Report
+from copytrail.server.database import in_parts
 from copytrail.server.submissions import stamp
 from copytrail.server.tables import Collection, Member, Submission, User
 from copytrail.views.redaction import redacted, renamed
 
 DELETED = "A deleted submission"
 ELSEWHERE = "A submission elsewhere"
-# SQLite takes only so many values in one statement.
-_IDS_AT_ONCE = 5000
+_AMONG = select(Submission).where(Submission.id.in_(bindparam("ids")))
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,8 @@ def member(session: Session, user: User) -> Viewer:
 
 def submissions_among(session: Session, ids: Iterable[str]) -> dict[str, Submission]:
     """Of some sources, those that are not from a reference archive."""
-    wanted = sorted(
-        {name for name in ids if len(name) == 36 and name.isascii() and name.isprintable()}
-    )
-    parts = (wanted[at : at + _IDS_AT_ONCE] for at in range(0, len(wanted), _IDS_AT_ONCE))
-    found = (session.scalars(select(Submission).where(Submission.id.in_(part))) for part in parts)
+    wanted = {name for name in ids if len(name) == 36 and name.isascii() and name.isprintable()}
+    found = (session.scalars(_AMONG, {"ids": part}) for part in in_parts(wanted))
     return {submission.id: submission for part in found for submission in part}
 
 

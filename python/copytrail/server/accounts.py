@@ -74,10 +74,6 @@ def new_key(session: Session, name: str) -> str:
     return secret
 
 
-def valid_key(session: Session, secret: str) -> Key | None:
-    return session.scalar(select(Key).where(Key.hash == digest(secret), ~Key.is_revoked))
-
-
 class Throttle:
     """Allows a name so many attempts within a quarter of an hour."""
 

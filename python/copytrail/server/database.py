@@ -1,7 +1,7 @@
 """Transactions, on SQLite or PostgreSQL."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,13 @@ from copytrail.server.config import Config
 
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _WRITER_LOCK = 0x636F7079
+_VALUES_AT_ONCE = 5000
+
+
+def in_parts(values: Iterable[str]) -> Iterator[list[str]]:
+    """A database takes only so many in one statement."""
+    every = sorted(values)
+    return (every[at : at + _VALUES_AT_ONCE] for at in range(0, len(every), _VALUES_AT_ONCE))
 
 
 class Database:

@@ -1,5 +1,6 @@
 """Starts the web process, and keeps its worker alive."""
 
+import gc
 import json
 import socket
 import subprocess
@@ -42,6 +43,7 @@ def serve(
             settings = uvicorn.Config(
                 app, log_level="warning", access_log=False, server_header=False
             )
+            gc.freeze()  # the libraries' objects need never be searched again
             uvicorn.Server(settings).run([listener])
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from copytrail.server.accounts import end_tokens
+from copytrail.server.database import in_parts
 from copytrail.server.tables import (
     Decision,
     Delivery,
@@ -30,18 +31,21 @@ def stamp(seconds: float) -> str:
     return datetime.datetime.fromtimestamp(seconds, datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def enqueue(session: Session, kind: JobKind, subject: str) -> None:
+def enqueue(session: Session, kind: JobKind, *subjects: str) -> None:
     """One that has started may have missed the change, so only a waiting one will do."""
-    waiting = select(Job.id).where(Job.subject == subject, Job.kind == kind, Job.starts == 0)
-    if session.scalar(waiting) is None:
-        session.add(Job(kind=kind, subject=subject))
+    for part in in_parts(set(subjects)):
+        waiting = select(Job.subject).where(
+            Job.subject.in_(part), Job.kind == kind, Job.starts == 0
+        )
+        known = set(session.scalars(waiting))
+        session.add_all(Job(kind=kind, subject=name) for name in part if name not in known)
 
 
-def request_check(session: Session, submission: Submission) -> None:
+def request_check(session: Session, *asked: Submission) -> None:
     """One that is still being read is checked after that."""
-    submission.check_status = "PROCESSING"
-    if submission.status == "COMPLETE":
-        enqueue(session, "index", submission.id)
+    for submission in asked:
+        submission.check_status = "PROCESSING"
+    enqueue(session, "index", *(each.id for each in asked if each.status == "COMPLETE"))
 
 
 def check_again(session: Session, collection_id: str) -> None:
@@ -50,8 +54,7 @@ def check_again(session: Session, collection_id: str) -> None:
         Submission.status == "COMPLETE",
         Submission.check_status != "CREATED",
     )
-    for submission in session.scalars(asked).all():
-        request_check(session, submission)
+    request_check(session, *session.scalars(asked))
 
 
 def fail(session: Session, submission: Submission, code: str, cause: str) -> None:
@@ -108,7 +111,10 @@ def percentage(submission: Submission) -> int:
 def announce(session: Session, submission: Submission, event: str, body: dict[str, Any]) -> None:
     if not submission.tenant:
         return
-    hooks = session.scalars(select(Webhook).where(Webhook.tenant == submission.tenant)).all()
+    if (key := ("webhooks", submission.tenant)) not in session.info:  # once for a transaction
+        theirs = select(Webhook).where(Webhook.tenant == submission.tenant)
+        session.info[key] = session.scalars(theirs).all()
+    hooks = session.info[key]
     if hooks and event in _SCORES:
         # A call that is still being tried must not bring an older score after this one.
         older = Delivery.submission_id == submission.id, Delivery.event.in_(_SCORES)

@@ -3,21 +3,22 @@
 import filecmp
 import json
 import os
+import time
 from email.message import Message
-from pathlib import Path
+from functools import cache, partial
 from typing import Annotated, Any
 from urllib.parse import unquote_plus
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from copytrail.server import access, accounts, submissions
-from copytrail.server.site import Site
-from copytrail.server.tables import Collection, Submission, new_id, storable
+from copytrail.server.tables import Collection, Job, Submission, new_id, storable
 from copytrail.server.web import api_models as models
-from copytrail.server.web.guards import Tenant, ThisSite, allow_body, is_id, not_found
+from copytrail.server.web.grouping import GroupWriter
+from copytrail.server.web.guards import Tenant, ThisSite, allow_body, is_id, looked_up, not_found
 from copytrail.server.web.pages import page
 from copytrail.server.web.reports import Opened
 
@@ -31,6 +32,12 @@ _BYTES = {
     }
 }
 _MOST_CUSTOM = 10_000
+_TENANT_OF = select(Submission.tenant).where(Submission.id == bindparam("id"))
+
+
+def _writer(request: Request) -> GroupWriter:
+    writer: GroupWriter = request.app.state.writer
+    return writer
 
 
 def _own(session: Session, tenant: str, id: str, is_live: bool = True) -> Submission:
@@ -82,7 +89,9 @@ def accept_eula(version: str, _: Tenant) -> dict[str, Any]:
     response_model=models.SubmissionInfo,
     response_model_exclude_none=True,
 )
-def create(given: models.NewSubmission, site: ThisSite, tenant: Tenant) -> Any:
+async def create(
+    given: models.NewSubmission, request: Request, site: ThisSite, tenant: Tenant
+) -> Any:
     """Makes a submission, which then needs its file."""
     about = given.metadata
     try:
@@ -91,63 +100,70 @@ def create(given: models.NewSubmission, site: ThisSite, tenant: Tenant) -> Any:
         raise HTTPException(400, "metadata.custom is not valid JSON.") from None
     if len(custom) > _MOST_CUSTOM:
         raise HTTPException(400, f"metadata.custom is over {_MOST_CUSTOM:,} bytes.")
-    names = (f"{person.given_name} {person.family_name}".strip() for person in about.owners)
-    with site.database.writing() as session:
+    names = [f"{person.given_name} {person.family_name}".strip() for person in about.owners]
+
+    def make(session: Session) -> dict[str, Any]:
         submission = Submission(
-            collection_id=_collection(session, tenant, about).id,
+            id=new_id(),
+            collection_id=_collection_id(session, tenant, about),
             tenant=tenant,
             owner=site.owner_of(tenant, given.owner),
             owner_name="; ".join(filter(None, names))[:500],
             title=given.title,
             given={"owner": given.owner, "custom": about.custom},
+            created=time.time(),
+            status="CREATED",
         )
         session.add(submission)
-        session.flush()
         return submissions.described(submission)
 
+    return await _writer(request).write(make)
 
-def _collection(session: Session, tenant: str, about: models.Metadata) -> Collection:
+
+def _collection_id(session: Session, tenant: str, about: models.Metadata) -> str:
     key = {"tenant": tenant, "context": about.group_context.id, "external_id": about.group.id}
-    if (found := session.scalar(select(Collection).filter_by(**key))) is None:
+    known = session.info.setdefault("collections", {})  # once for a transaction
+    found = known.get(tuple(key.values())) or session.scalar(select(Collection.id).filter_by(**key))
+    if found is None:
         parts = (tenant, *(group.name or group.id for group in (about.group_context, about.group)))
-        session.add(found := Collection(id=new_id(), name=" / ".join(filter(None, parts)), **key))
+        session.add(Collection(id=(found := new_id()), name=" / ".join(filter(None, parts)), **key))
         session.flush()
+    known[tuple(key.values())] = found
     return found
 
 
 @router.put("/submissions/{id}/original", status_code=202, openapi_extra=_BYTES)
-async def upload(request: Request, site: ThisSite, known: Own) -> models.Message:
+async def upload(id: str, request: Request, site: ThisSite, tenant: Tenant) -> models.Message:
     """The file's bytes, up to 100 MB, with its name in Content-Disposition.
 
     They are on the disk when it answers.
     """
+    if not is_id(id) or await looked_up(site, _TENANT_OF, id=id) != tenant:
+        raise not_found()
     allow_body(request, submissions.MOST_UPLOAD_BYTES)
     scratch, name = site.files.scratch(), _file_name(request.headers.get("content-disposition", ""))
+    keep = cache(partial(site.files.keep, scratch, id, "original"))  # it can be done only once
+
+    def accept(session: Session) -> None:
+        submission, kept = _own(session, tenant, id), site.files.path(id, "original")
+        if submission.status == "CREATED":
+            keep()
+            submission.status, submission.file_name = "PROCESSING", name or submission.title
+            session.add(Job(kind="read", subject=id))
+        # A client that got no answer sends it again.
+        elif not (kept.exists() and filecmp.cmp(kept, scratch, shallow=False)):
+            raise HTTPException(409, "This submission has its file. Make a new one for another.")
+
     try:
         with scratch.open("wb") as file:
             async for chunk in request.stream():
                 file.write(chunk)
             file.flush()
-            await run_in_threadpool(_accept, site, known, name or known.title, file)
+            await run_in_threadpool(os.fsync, file.fileno())
+        await _writer(request).write(accept, id)
     finally:
         scratch.unlink(missing_ok=True)
     return models.Message(message="The file is being read.")
-
-
-def _accept(site: Site, known: Submission, name: str, file: Any) -> None:
-    os.fsync(file.fileno())
-    file.close()
-    with site.database.writing() as session:
-        submission = _own(session, known.tenant or "", known.id)
-        kept = site.files.path(known.id, "original")
-        if submission.status != "CREATED":
-            # A client that got no answer sends it again.
-            if kept.exists() and filecmp.cmp(kept, file.name, shallow=False):
-                return
-            raise HTTPException(409, "This submission has its file. Make a new one for another.")
-        site.files.keep(Path(file.name), known.id, "original")
-        submission.status, submission.file_name = "PROCESSING", name
-        submissions.enqueue(session, "read", known.id)
 
 
 def _file_name(header: str) -> str:
@@ -177,12 +193,13 @@ def delete(id: str, site: ThisSite, tenant: Tenant) -> models.Message:
 
 
 @router.put("/submissions/{id}/similarity", status_code=202)
-def request_check(
-    id: str, given: models.CheckRequest, site: ThisSite, tenant: Tenant
+async def request_check(
+    id: str, given: models.CheckRequest, request: Request, tenant: Tenant
 ) -> models.Message:
     """Checks it, or checks it again. It searches what it has, whatever is asked for."""
     view, stores = given.view_settings, given.indexing_settings.add_to_index
-    with site.database.writing() as session:
+
+    def ask(session: Session) -> None:
         submission = _own(session, tenant, id)
         if submission.status in ("CREATED", "ERROR"):
             raise HTTPException(
@@ -197,6 +214,8 @@ def request_check(
         }
         submission.given = submission.given | {"is_announced": False}
         submissions.request_check(session, submission)
+
+    await _writer(request).write(ask, id)
     return models.Message(message="The check is under way.")
 
 

@@ -26,6 +26,7 @@ from copytrail.server.web import (
     reports,
     signing_in,
 )
+from copytrail.server.web.grouping import GroupWriter
 from copytrail.server.web.guards import SignInNeededError, is_secure, limit_body
 from copytrail.server.web.pages import page
 
@@ -48,7 +49,7 @@ def create_app(site: Site) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.site = site
+    app.state.site, app.state.writer = site, GroupWriter(site.database)
     app.state.by_account, app.state.by_address = Throttle(10), Throttle(100)
     app.state.provider = openid.provider(site.config)
     app.include_router(api.router)
@@ -121,8 +122,9 @@ class _Safeguards:
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
-                    MutableHeaders(scope=message).setdefault(name, value)
+                    headers.setdefault(name, value)
             await send(message)
 
         await self._app(scope, counted, with_headers)

@@ -3,20 +3,25 @@
 import re
 import secrets
 from collections.abc import AsyncIterator
-from typing import Annotated
+from typing import Annotated, TypeVar
 from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
 
 from copytrail.server import accounts
 from copytrail.server.site import Site
-from copytrail.server.tables import Collection, Member, Submission, User, storable
+from copytrail.server.tables import Collection, Key, Member, Submission, User, storable
+
+T = TypeVar("T")
 
 MOST_DROP_BYTES, MOST_DROP_FILES = 2_000_000_000, 5000
 _ID = re.compile(r"[0-9a-f-]{36}")
+_TENANT = select(Key.tenant).where(Key.hash == bindparam("hash"), ~Key.is_revoked)
 
 
 class SignInNeededError(Exception):
@@ -57,17 +62,25 @@ def cookie_name(site: Site) -> str:
     return "__Host-copytrail" if is_secure(site) else "copytrail"
 
 
-def _tenant(
+async def looked_up(site: Site, query: Select[T], **values: str) -> T | None:
+    """One value by a key. SQLite has it sooner than a thread could take over, and never waits."""
+
+    def look_up() -> T | None:
+        with site.database.engine.connect() as connection:
+            return connection.scalar(query, values)
+
+    return look_up() if site.database.is_sqlite else await run_in_threadpool(look_up)
+
+
+async def _tenant(
     site: ThisSite,
     given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> str:
-    with site.database.reading() as session:
-        key = accounts.valid_key(session, given.credentials) if given else None
-    if key is None:
-        raise HTTPException(
-            401, "The key is missing, wrong or revoked.", {"WWW-Authenticate": "Bearer"}
-        )
-    return key.tenant
+    if given and (name := await looked_up(site, _TENANT, hash=accounts.digest(given.credentials))):
+        return name
+    raise HTTPException(
+        401, "The key is missing, wrong or revoked.", {"WWW-Authenticate": "Bearer"}
+    )
 
 
 def _user(request: Request, site: ThisSite) -> User:

@@ -1,5 +1,6 @@
 """Takes its configuration on standard input, and ends when that is closed."""
 
+import gc
 import json
 import logging
 import os
@@ -31,6 +32,7 @@ def main() -> None:
     logging.getLogger("copytrail").setLevel(logging.ERROR)  # its notices name people's files
     with suppress(AttributeError):
         os.nice(5)  # pages come first
+    gc.freeze()  # the libraries' objects need never be searched again
     with FileLock(config.folder / "worker.lock"):
         Dispatcher(Workshop(config)).run()
 

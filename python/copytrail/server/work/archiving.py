@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, or_, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, or_, select, update
 
 from copytrail.server import access, submissions
 from copytrail.server.tables import Citation, Collection, Job, Submission
-from copytrail.server.work.checks import FEWEST_FOR_PROMPT, MOST_FOR_PROMPT
+from copytrail.server.work import prompts
 from copytrail.server.work.workshop import Workshop
 from copytrail.views.redaction import redacted
 
@@ -17,25 +16,14 @@ def index(shop: Workshop, jobs: Sequence[Job]) -> None:
     with shop.database.reading() as session:
         batch = access.submissions_among(session, (job.subject for job in jobs)).values()
     live = [submission for submission in batch if submission.status == "COMPLETE"]
-    if new := [s.id for s in live if s.is_stored and s.id not in shop.archive]:
+    if new := [s.id for s in live if s.is_stored and not (s.checked and s.id in shop.archive)]:
         shop.archive.add(map(shop.files.document, new))
     if unwanted := [s.id for s in live if not s.is_stored and s.id in shop.archive]:
         shop.archive.remove(unwanted)
     with shop.finishing(jobs) as session:
         for collection_id in {submission.collection_id for submission in live}:
-            _look_for_prompt(session, session.get_one(Collection, collection_id))
-        for submission in live:
-            submissions.enqueue(session, "check", submission.id)
-
-
-def _look_for_prompt(session: Session, collection: Collection) -> None:
-    """Each time that the number of authors has doubled, until there are enough to be sure."""
-    if collection.prompt_sample < MOST_FOR_PROMPT:
-        own = Submission.collection_id == collection.id, Submission.status == "COMPLETE"
-        count = session.scalar(select(func.count(Submission.owner.distinct())).where(*own)) or 0
-        if count >= max(FEWEST_FOR_PROMPT, 2 * collection.prompt_sample):
-            collection.prompt_sample = count
-            submissions.enqueue(session, "prompt", collection.id)
+            prompts.look_if_due(session, session.get_one(Collection, collection_id))
+        submissions.enqueue(session, "check", *(submission.id for submission in live))
 
 
 def erase(shop: Workshop, jobs: Sequence[Job]) -> None:

@@ -1,14 +1,16 @@
 """From a text to its report."""
 
 import time
-from contextlib import suppress
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 import copytrail
-from copytrail import Archive, Document, InputError, ReadError, Report
+from copytrail import Archive, Document, ReadError, Report
 from copytrail.engine.options import Options
 from copytrail.server import access, reviews, submissions
 from copytrail.server.tables import Citation, Collection, Job, Submission, storable
@@ -17,111 +19,167 @@ from copytrail.views.labels import cautions
 from copytrail.views.names import file_name, title_of
 from copytrail.views.redaction import redacted
 
-FEWEST_FOR_PROMPT, MOST_FOR_PROMPT = 5, 30
-_LONGEST_FOR_PROMPT = 200_000
+
+@dataclass(frozen=True)
+class Checked:
+    report: Report | None = None
+    owned: frozenset[str] = frozenset()
+    """The submissions that its owner had when it was prepared."""
+    error: tuple[str, str] = ("PROCESSING_ERROR", "its file is lost")
+    """The code and the cause, if it has no report."""
 
 
-def check(shop: Workshop, job: Job) -> None:
-    with shop.database.reading() as session:
-        known = session.get_one(Submission, job.subject)
-        options = _options(shop, session, known)
-    if known.status != "COMPLETE":
-        shop.drop(job)
-        return
-    document = shop.files.document(known.id)
-    against: list[Archive | Document] = [
-        each for each in (shop.archive, *shop.references) if len(each)
-    ]
+def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Callable[[], Checked]]:
+    known = access.submissions_among(session, (job.subject for job in jobs))
+    by_owner = defaultdict(list)
+    theirs = Submission.owner.in_({submission.owner for submission in known.values()} - {""})
+    columns = Submission.owner, Submission.id, Collection
+    for owner, name, place in session.execute(select(*columns).join(Collection).where(theirs)):
+        by_owner[owner].append((name, place))
+
+    @cache
+    def templates(collection_id: str) -> list[Document]:
+        texts = shop.files.texts(collection_id, "template")
+        return list(map(Document, texts + shop.files.texts(collection_id, "prompts")))
+
+    def task(submission: Submission) -> Callable[[], Checked]:
+        if submission.status != "COMPLETE":
+            return Checked
+        owned = dict(by_owner[submission.owner])
+        collection, asked = owned[submission.id], submission.options
+        options: Options = {
+            "templates": templates(collection.id),
+            "exclude_sources": list(_no_sources(submission, owned)),
+            "exclude_quotes": asked.get("exclude_quotes") or collection.excludes_quotes,
+            "keep_references": asked.get("keep_references", False),
+            "min_words": asked.get("min_words", 0),
+            "meaning": shop.config.meaning,
+        }
+        return partial(_check, shop, submission.id, options, frozenset(owned))
+
+    return [task(known[job.subject]) for job in jobs]
+
+
+def _no_sources(submission: Submission, owned: Mapping[str, Collection]) -> Iterator[str]:
+    own, scope = owned[submission.id], submission.own_scope
+    for name, place in owned.items():
+        is_in_context = scope == "GROUP_CONTEXT" and own.context and place.context == own.context
+        if name != submission.id and (scope == "ALL" or is_in_context or place.id == own.id):
+            yield name
+
+
+def _check(shop: Workshop, submission_id: str, options: Options, owned: frozenset[str]) -> Checked:
     try:
-        report = copytrail.check(document, against or [document], **options)
+        document = shop.files.document(submission_id)
+    except FileNotFoundError:
+        return Checked()
+    archives: list[Archive | Document] = [shop.archive, *shop.references]
+    try:
+        report = copytrail.check(document, list(filter(None, archives)) or [document], **options)
     except ReadError as error:
-        with shop.finishing([job]) as session:
-            if (submission := session.get_one(Submission, known.id)).status == "COMPLETE":
-                submissions.fail(session, submission, "TOO_LITTLE_TEXT", error.cause)
-        return
-    places = (
-        "this server's submissions",
-        *(each.path.name for each in shop.references if each.path),
-    )
-    _save(shop, job, replace(report, searched_in=places))
+        return Checked(error=("TOO_LITTLE_TEXT", error.cause))
+    references = (each.path.name for each in shop.references if each.path)
+    return Checked(replace(report, searched_in=("this server's submissions", *references)), owned)
 
 
-def _options(shop: Workshop, session: Session, submission: Submission) -> Options:
-    collection = session.get_one(Collection, submission.collection_id)
-    own = select(Submission.id).where(
-        Submission.owner == submission.owner, Submission.id != submission.id
-    )
-    if submission.own_scope == "GROUP_CONTEXT" and collection.context:
-        own = own.join(Collection).where(Collection.context == collection.context)
-    elif submission.own_scope != "ALL":
-        own = own.where(Submission.collection_id == collection.id)
-    texts = shop.files.texts(collection.id, "template") + shop.files.texts(collection.id, "prompts")
-    return {
-        "templates": list(map(Document, texts)),
-        "exclude_sources": list(session.scalars(own)),
-        "exclude_quotes": submission.options.get("exclude_quotes") or collection.excludes_quotes,
-        "keep_references": submission.options.get("keep_references", False),
-        "min_words": submission.options.get("min_words", 0),
-        "meaning": shop.config.meaning,
-    }
+def record(shop: Workshop, done: Sequence[tuple[Job, Checked]]) -> None:
+    jobs = [job for job, _ in done]
+    reports, cited = _save(shop, {job.subject: own.report for job, own in done if own.report})
+    with shop.finishing(jobs) as session:
+        known = access.submissions_among(session, set().union(*cited.values(), _subjects(jobs)))
+        # Other settings may have been asked for meanwhile.
+        others = select(Job.subject).where(
+            Job.subject.in_(_subjects(jobs)),
+            Job.kind.in_(("index", "check")),
+            Job.id.not_in([job.id for job in jobs]),
+        )
+        waiting = set(session.scalars(others))
+        again = set(_having_missed(session, cited, known))
+        live = [(known[j.subject], own) for j, own in done if known[j.subject].status == "COMPLETE"]
+        for submission, checked in live:
+            if submission.id not in reports:
+                submissions.fail(session, submission, *checked.error)
+            elif any(
+                known[n].owner == submission.owner for n in cited[submission.id] - checked.owned
+            ):
+                again.add(submission.id)  # it was handed in again while it was being checked
+            else:
+                _keep_figures(submission, reports[submission.id])
+                if submission.id not in waiting | again:
+                    _complete(session, submission)
+        for name in again:
+            known[name].check_status = "PROCESSING"
+        submissions.enqueue(session, "check", *again)
 
 
-def _save(shop: Workshop, job: Job, report: Report) -> None:
-    """The citations come first, so that no crash can leave words where erasure would miss them."""
+def _subjects(jobs: Sequence[Job]) -> list[str]:
+    return [job.subject for job in jobs]
+
+
+def _save(
+    shop: Workshop, reports: Mapping[str, Report]
+) -> tuple[dict[str, Report], dict[str, set[str]]]:
+    """Gives the reports as they are saved, and the submissions among the sources of each.
+
+    The citations come first, so that no crash can leave words where erasure would miss them.
+    """
+    sources = {name: {source.id for source in own.sources} for name, own in reports.items()}
     with shop.saving:
         with shop.database.reading() as session:
-            if session.get_one(Submission, job.subject).status == "DELETED":
-                shop.drop(job)
-                return
-            sources = access.submissions_among(session, (source.id for source in report.sources))
-        gone = {name: access.DELETED for name, own in sources.items() if own.status == "DELETED"}
-        if cited := sources.keys() - gone.keys():
+            known = access.submissions_among(session, set().union(*sources.values(), reports))
+        gone = {name for name, submission in known.items() if submission.status == "DELETED"}
+        cited = {name: (sources[name] & known.keys()) - gone for name in reports.keys() - gone}
+        if pairs := {(source, name) for name, own in cited.items() for source in own}:
             with shop.database.writing() as session:
-                listed = select(Citation.source_id).where(Citation.report_id == job.subject)
-                new = cited - set(session.scalars(listed))
-                session.add_all(Citation(source_id=name, report_id=job.subject) for name in new)
-        shop.files.save(job.subject, "report", report := redacted(report, gone))
-    with shop.finishing([job]) as session:
-        submission = session.get_one(Submission, job.subject)
-        if submission.status != "DELETED":
-            _record(session, submission, report, job)
-            _check_the_other_way(session, submission, cited)
+                new = pairs - _citations(session, Citation.report_id.in_(cited))
+                session.add_all(Citation(source_id=source, report_id=name) for source, name in new)
+        saved = {}
+        for name in cited:
+            hidden = dict.fromkeys(sources[name] & gone, access.DELETED)
+            saved[name] = redacted(reports[name], hidden) if hidden else reports[name]
+            shop.files.save(name, "report", saved[name])
+    return saved, cited
 
 
-def _check_the_other_way(session: Session, submission: Submission, sources: set[str]) -> None:
-    """One that was checked while this was still on its way into the archive has missed it."""
-    if submission.is_stored and sources:
-        citing = session.scalars(
-            select(Citation.report_id).where(Citation.source_id == submission.id)
-        )
-        for other in access.submissions_among(session, sources - set(citing)).values():
+def _citations(session: Session, which: ColumnElement[bool]) -> set[tuple[str, str]]:
+    listed = select(Citation.source_id, Citation.report_id).where(which)
+    return {(source, report) for source, report in session.execute(listed)}
+
+
+def _having_missed(
+    session: Session, cited: Mapping[str, set[str]], known: Mapping[str, Submission]
+) -> Iterator[str]:
+    """The classmates that were checked while one of these was still on its way into the archive.
+
+    Only a first check looks for them, or three one-sided matches could go round for ever.
+    """
+    new = [known[n] for n in cited if cited[n] and known[n].is_stored and not known[n].checked]
+    has_seen = _citations(session, Citation.source_id.in_([own.id for own in new]))
+    for submission in new:
+        for other in (known[name] for name in cited[submission.id]):
             is_since = (
                 other.check_status == "COMPLETE" and (other.checked or 0) >= submission.created
             )
-            if other.collection_id == submission.collection_id and (
-                is_since or other.check_status == "PROCESSING"
-            ):
-                other.check_status = "PROCESSING"
-                submissions.enqueue(session, "check", other.id)
+            is_beside = other.collection_id == submission.collection_id
+            may_have_missed = is_since or other.check_status == "PROCESSING"
+            if is_beside and may_have_missed and (submission.id, other.id) not in has_seen:
+                yield other.id
 
 
-def _record(session: Session, submission: Submission, report: Report, job: Job) -> None:
+def _keep_figures(submission: Submission, report: Report) -> None:
     submission.checked, submission.error, submission.error_code = time.time(), None, None
     submission.words, submission.similarity = report.words, report.similarity
     submission.quoted, submission.identical = report.quoted, report.identical
     submission.reviewed = reviews.reviewed_share(submission, report)
     submission.top_source = _top_source(report)
     submission.cautions = [storable(line) for _, line in cautions(report, examples=False)]
-    # Other settings may have been asked for meanwhile.
-    later = select(Job.id).where(Job.subject == submission.id, Job.id != job.id)
-    if session.scalar(later.where(Job.kind.in_(("index", "check")))) is None:
-        submission.check_status = "COMPLETE"
-        about = submissions.described_check(submission)
-        is_first = not submission.given.get("is_announced")
-        submission.given = submission.given | {"is_announced": True}
-        submissions.announce(
-            session, submission, "SIMILARITY_COMPLETE" if is_first else "SIMILARITY_UPDATED", about
-        )
+
+
+def _complete(session: Session, submission: Submission) -> None:
+    submission.check_status = "COMPLETE"
+    event = "SIMILARITY_UPDATED" if submission.given.get("is_announced") else "SIMILARITY_COMPLETE"
+    submission.given = submission.given | {"is_announced": True}
+    submissions.announce(session, submission, event, submissions.described_check(submission))
 
 
 def _top_source(report: Report) -> str | None:
@@ -130,30 +188,3 @@ def _top_source(report: Report) -> str | None:
         return None
     top = report.sources[0]
     return storable(title_of(top.meta) or file_name(top.id))
-
-
-def find_prompt(shop: Workshop, job: Job) -> None:
-    """In an archive of many classes, a check alone can't tell that one class shares a prompt."""
-    with shop.database.reading() as session:
-        first = select(Submission.id, Submission.owner).where(
-            Submission.collection_id == job.subject, Submission.status == "COMPLETE"
-        )
-        rows = session.execute(first.order_by(Submission.created).limit(10 * MOST_FOR_PROMPT))
-        ids = list({owner: name for name, owner in rows}.values())[:MOST_FOR_PROMPT]
-    texts = (shop.files.document(name).visible_text for name in ids)
-    sample = [
-        Document(text, f"{n}") for n, text in enumerate(texts) if len(text) <= _LONGEST_FOR_PROMPT
-    ]
-    prompts = []
-    if len(sample) >= FEWEST_FOR_PROMPT:
-        with suppress(InputError):  # none has words that count
-            prompts = [t.text for t in copytrail.scan(sample).likely_templates if t.set_aside]
-    is_new = prompts != shop.files.texts(job.subject, "prompts")
-    with shop.saving, shop.finishing([job]) as session:
-        if any(
-            each.status == "DELETED" for each in access.submissions_among(session, ids).values()
-        ):
-            submissions.enqueue(session, "prompt", job.subject)
-        elif not session.get_one(Collection, job.subject).is_deleted and (is_new or job.starts > 1):
-            shop.files.save(job.subject, "prompts", prompts)
-            submissions.check_again(session, job.subject)

@@ -3,9 +3,12 @@
 import re
 import shutil
 import uuid
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
 
 from copytrail import Document, Failure, ReadError, read_bytes
 from copytrail.api.hand_ins import HandIn, hand_ins
@@ -13,7 +16,7 @@ from copytrail.model.document import digest_of
 from copytrail.reading.formats import PASSWORD, UnreadableError
 from copytrail.reading.formats.extensions import READABLE, extension
 from copytrail.reading.kinds import kind_of
-from copytrail.server import submissions
+from copytrail.server import access, submissions
 from copytrail.server.tables import Collection, Job, Submission, storable
 from copytrail.server.work.workshop import Workshop
 from copytrail.views.names import file_name
@@ -84,34 +87,54 @@ def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
             submissions.enqueue(session, "read", own)
 
 
-def read(shop: Workshop, job: Job) -> None:
-    known = shop.submission(job.subject)
-    document, code, cause = None, "", ""
-    if known.status == "PROCESSING":
-        with suppress(FileNotFoundError):
-            data = shop.files.path(known.id, "original").read_bytes()
-            try:
-                document = _document(known, data)
-            except ReadError as error:
-                code, cause = _error_code(known.file_name, data, error), error.cause
+class Unread(NamedTuple):
+    code: str
+    cause: str
+
+
+Read = Document | Unread
+_LOST = Unread("PROCESSING_ERROR", "its file is lost")
+
+
+def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Callable[[], Read]]:
+    known = access.submissions_among(session, (job.subject for job in jobs))
+    return [partial(_read, shop, known[job.subject]) for job in jobs]
+
+
+def _read(shop: Workshop, submission: Submission) -> Read:
+    try:
+        data = shop.files.path(submission.id, "original").read_bytes()
+    except FileNotFoundError:
+        return _LOST
+    try:
+        return _document(submission, data)
+    except ReadError as error:
+        return Unread(_error_code(submission.file_name, data, error), error.cause)
+
+
+def record(shop: Workshop, done: Sequence[tuple[Job, Read]]) -> None:
+    outcomes = {job.subject: outcome for job, outcome in done}
+
+    def waiting(session: Session) -> list[Submission]:
+        known = access.submissions_among(session, outcomes).values()
+        return [submission for submission in known if submission.status == "PROCESSING"]
+
     with shop.saving:
-        if document and shop.submission(known.id).status == "PROCESSING":
-            shop.files.save(known.id, "document", document)
-    with shop.finishing([job]) as session:
-        submission = session.get_one(Submission, known.id)
-        if submission.status != "PROCESSING":
-            return
-        if document is None:
-            submissions.fail(
-                session, submission, code or "PROCESSING_ERROR", cause or "its file is lost"
-            )
-            return
-        submission.status = "COMPLETE"
-        submissions.announce(
-            session, submission, "SUBMISSION_COMPLETE", submissions.described(submission)
-        )
-        if submission.check_status == "PROCESSING":
-            submissions.request_check(session, submission)
+        with shop.database.reading() as session:
+            live = waiting(session)
+        for submission in live:
+            if isinstance(outcome := outcomes[submission.id], Document):
+                shop.files.save(submission.id, "document", outcome)
+    with shop.finishing([job for job, _ in done]) as session:
+        live = waiting(session)
+        for submission in live:
+            if isinstance(outcome := outcomes[submission.id], Unread):
+                submissions.fail(session, submission, *outcome)
+            else:
+                submission.status = "COMPLETE"
+                about = submissions.described(submission)
+                submissions.announce(session, submission, "SUBMISSION_COMPLETE", about)
+        submissions.request_check(session, *(s for s in live if s.check_status == "PROCESSING"))
 
 
 class _TooLittleError(ReadError):

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from copytrail import Archive
 from copytrail.server.config import Config
 from copytrail.server.site import Site
-from copytrail.server.tables import Job, Submission
+from copytrail.server.tables import Job
 
 
 class Workshop(Site):
@@ -20,6 +20,8 @@ class Workshop(Site):
         self.references = list(map(Archive.open, config.against))
         self.saving = threading.Lock()
         """Held by erasure, and from seeing that a submission exists until its words are saved."""
+        self.has_room = threading.Event()
+        """Set when a job ends."""
 
     @contextmanager
     def finishing(self, jobs: Sequence[Job]) -> Iterator[Session]:
@@ -30,7 +32,3 @@ class Workshop(Site):
     def drop(self, job: Job) -> None:
         with self.finishing([job]):
             pass
-
-    def submission(self, submission_id: str) -> Submission:
-        with self.database.reading() as session:
-            return session.get_one(Submission, submission_id)

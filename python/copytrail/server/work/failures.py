@@ -1,0 +1,40 @@
+"""A job that fails is tried again. One that a submission waits for is in the end given up."""
+
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import update
+
+from copytrail.server import submissions
+from copytrail.server.tables import Job, Submission
+from copytrail.server.work import intake
+from copytrail.server.work.workshop import Workshop
+
+_MOST_STARTS = 8
+_LONGEST_PAUSE = 600
+_MAY_FAIL = ("unpack", "read", "index", "check")
+
+
+def is_hopeless(job: Job) -> bool:
+    """Whether it has failed or been cut short too often to be started again."""
+    return job.starts >= _MOST_STARTS and job.kind in _MAY_FAIL
+
+
+def after_failure(shop: Workshop, jobs: Sequence[Job], error: Exception) -> None:
+    if is_hopeless(first := jobs[0]):
+        cause = f"the server could not process it ({type(error).__name__}); see its log"
+        give_up(shop, first, cause)
+        return
+    later = time.time() + min(_LONGEST_PAUSE, 2 ** min(first.starts - 1, 20))
+    with shop.database.writing() as session:
+        failed = update(Job).where(Job.id.in_([job.id for job in jobs]))
+        session.execute(failed.values(not_before=later))
+
+
+def give_up(shop: Workshop, job: Job, cause: str) -> None:
+    if job.kind == "unpack":
+        intake.give_up_unpacking(shop, job, cause)
+        return
+    with shop.finishing([job]) as session:
+        if (submission := session.get_one(Submission, job.subject)).status != "DELETED":
+            submissions.fail(session, submission, "PROCESSING_ERROR", cause)

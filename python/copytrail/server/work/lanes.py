@@ -1,0 +1,149 @@
+"""The threads that do one sort of job."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy.orm import Session
+
+from copytrail.server.tables import Job, JobKind
+from copytrail.server.work.failures import after_failure
+from copytrail.server.work.workshop import Workshop
+
+_log = logging.getLogger("copytrail.server")
+
+Outcome = TypeVar("Outcome")
+
+GATHER_SECONDS = 0.25
+"""In a burst, jobs are started and recorded this often. A transaction costs as much as a check."""
+_BATCH = 400
+# A job that has been cut short this often may be the cause, and must not take others with it.
+_SUSPECT_STARTS = 3
+
+
+class Lane:
+    """Each job by itself."""
+
+    def __init__(
+        self, shop: Workshop, jobs: Mapping[JobKind, Callable[[Workshop, Any], None]], threads: int
+    ) -> None:
+        self.kinds = tuple(jobs)
+        self.running: dict[tuple[JobKind, str], Job] = {}
+        self._shop, self._jobs, self._threads = shop, jobs, threads
+        self._pool = ThreadPoolExecutor(threads)
+
+    @property
+    def room(self) -> int:
+        return self._threads - len(self.running)
+
+    def chosen(self, free: list[Job]) -> list[Job]:
+        """Of the jobs that it has room for, those that may start now."""
+        return free
+
+    def start(self, jobs: Sequence[Job]) -> None:
+        self.running.update(((job.kind, job.subject), job) for job in jobs)
+        self._submit(jobs)
+
+    def _submit(self, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            self._pool.submit(self._end_with, partial(self._jobs[job.kind], self._shop, job), [job])
+
+    def _end_with(self, work: Callable[[], None], jobs: Sequence[Job]) -> None:
+        with self._ending_if_failed(jobs):
+            work()
+            self._release(jobs)
+
+    @contextmanager
+    def _ending_if_failed(self, jobs: Sequence[Job]) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            _log.exception("the job %s of %s failed", jobs[0].kind, jobs[0].subject)
+            try:
+                after_failure(self._shop, jobs, error)
+            except Exception:  # they are still in the table, and start again
+                _log.exception("its failure could not be recorded")
+            self._release(jobs)
+
+    def _release(self, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            self.running.pop((job.kind, job.subject), None)
+        self._shop.has_room.set()
+
+
+class BatchLane(Lane):
+    """One batch of one kind at a time."""
+
+    @property
+    def room(self) -> int:
+        return 0 if self.running else _BATCH
+
+    def chosen(self, free: list[Job]) -> list[Job]:
+        alike = [job for job in free if job.kind == free[0].kind and job.starts < _SUSPECT_STARTS]
+        return alike if free[0] in alike else free[:1]
+
+    def _submit(self, jobs: Sequence[Job]) -> None:
+        self._pool.submit(self._end_with, partial(self._jobs[jobs[0].kind], self._shop, jobs), jobs)
+
+
+class StagedLane(Lane, Generic[Outcome]):
+    """Many jobs are prepared in one transaction, and recorded in another. Between the two each
+    has a thread, so a slow one holds up no other."""
+
+    def __init__(
+        self,
+        shop: Workshop,
+        kind: JobKind,
+        prepare: Callable[[Workshop, Session, Sequence[Job]], Sequence[Callable[[], Outcome]]],
+        record: Callable[[Workshop, Sequence[tuple[Job, Outcome]]], None],
+        threads: int,
+    ) -> None:
+        super().__init__(shop, {kind: record}, threads)
+        self._prepare, self._record = prepare, partial(record, shop)
+        self._done: SimpleQueue[tuple[Job, Outcome]] = SimpleQueue()
+        threading.Thread(target=self._keep_recording, daemon=True).start()
+
+    @property
+    def room(self) -> int:
+        return _BATCH - len(self.running)
+
+    def chosen(self, free: list[Job]) -> list[Job]:
+        suspects = [job for job in free if job.starts >= _SUSPECT_STARTS]
+        has_one = any(job.starts > _SUSPECT_STARTS for job in self.running.copy().values())
+        return [job for job in free if job not in suspects] + suspects[: 0 if has_one else 1]
+
+    def _submit(self, jobs: Sequence[Job]) -> None:
+        for group in _suspects_apart(jobs, lambda job: job):
+            with self._ending_if_failed(group):
+                with self._shop.database.reading() as session:
+                    tasks = self._prepare(self._shop, session, group)
+                for job, task in zip(group, tasks, strict=True):
+                    self._pool.submit(self._work, job, task)
+
+    def _work(self, job: Job, task: Callable[[], Outcome]) -> None:
+        with self._ending_if_failed([job]):
+            self._done.put((job, task()))
+
+    def _keep_recording(self) -> None:
+        while True:
+            done = [self._done.get()]
+            if len(self.running) > 1:
+                time.sleep(GATHER_SECONDS)
+            done += [self._done.get() for _ in range(self._done.qsize())]
+            for group in _suspects_apart(done, lambda pair: pair[0]):
+                self._end_with(partial(self._record, group), [job for job, _ in group])
+
+
+def _suspects_apart(
+    items: Sequence[Outcome], job_of: Callable[[Outcome], Job]
+) -> Iterator[list[Outcome]]:
+    """Those that have just been started."""
+    if usual := [item for item in items if job_of(item).starts <= _SUSPECT_STARTS]:
+        yield usual
+    yield from ([item] for item in items if job_of(item).starts > _SUSPECT_STARTS)
