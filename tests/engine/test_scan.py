@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import random
 from itertools import combinations
@@ -189,3 +190,11 @@ def test_a_stray_file_does_not_make_one_author_of_a_class(write, tmp_path):
         write(f"class/{name}", P)
     with pytest.raises(InputError, match="the author 'all'"):
         copytrail.scan(tmp_path / "class", author_from="folder")
+
+
+def test_the_garbage_collector_is_left_as_it_was():
+    usual = gc.get_threshold()
+    copytrail.scan(documents(a=P, b=P))
+    with pytest.raises(InputError):
+        copytrail.scan(documents(a=P))
+    assert gc.get_threshold() == usual

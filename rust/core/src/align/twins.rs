@@ -45,23 +45,28 @@ fn anchors_are_the_shared_pairs_of_near_words() {
     });
 }
 
+fn passed_on(y: &Anchor, score: f32, x: &Anchor) -> Option<f32> {
+    let (di, dj) = (x.i as f32 - y.i as f32, x.j as f32 - y.j as f32);
+    let is_near = (1.0..=12.0).contains(&di) && (1.0..=70.0).contains(&dj.abs());
+    is_near.then(|| score - 0.1 * (di - 1.0) - 0.25 * (dj - di).abs().ln_1p())
+}
+
 #[test]
 fn chain_scores_follow_the_recurrence() {
     for_random_pairs(60, |pair| {
         let anchors = seeds::anchors(pair);
         let mut expected: Vec<f32> = Vec::new();
         for x in &anchors {
-            let mut best = 0f32;
-            for (y, score) in anchors.iter().zip(&expected) {
-                let (di, dj) = (x.i as f32 - y.i as f32, x.j as f32 - y.j as f32);
-                if (1.0..=12.0).contains(&di) && (1.0..=70.0).contains(&dj.abs()) {
-                    best = best.max(score - 0.1 * (di - 1.0) - 0.25 * (dj - di).abs().ln_1p());
-                }
-            }
+            let passed = anchors.iter().zip(&expected).filter_map(|(y, &f)| passed_on(y, f, x));
+            let best = passed.fold(0.0, f32::max);
             expected.push(best + pair.weight_in_a(x.i as usize));
         }
-        for (link, score) in links::link(pair, &anchors).iter().zip(expected) {
+        for ((link, score), x) in links::link(pair, &anchors).iter().zip(&expected).zip(&anchors) {
+            let passed = anchors.get(link.1 as usize).map_or(0.0, |y| {
+                passed_on(y, expected[link.1 as usize], x).expect("a link is in reach")
+            });
             assert!((link.0 - score).abs() < 1e-3);
+            assert!((passed + pair.weight_in_a(x.i as usize) - score).abs() < 1e-3);
         }
     });
 }

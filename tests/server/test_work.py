@@ -1,0 +1,150 @@
+"""The worker's stages by hand, so that changes can come between them."""
+
+import asyncio
+import threading
+
+import pytest
+from copytrail.server import submissions
+from copytrail.server.config import Config
+from copytrail.server.tables import Job, Submission
+from copytrail.server.web.grouping import GroupWriter
+from copytrail.server.work import checks
+from copytrail.server.work.lanes import StagedLane
+from copytrail.server.work.workshop import Workshop
+from fastapi import HTTPException
+from sqlalchemy import delete, select, update
+from texts import prose
+
+from bench.serving import eventually
+
+
+@pytest.fixture(scope="module")
+def stopped(start):
+    """The workshop of a server that has checked one text of each of these owners."""
+    server, ids = start(), {}
+    plugin = server.plugin()
+    for owner, topic in {"ana": 1, "ben": 1, "cy": 2, "di": 2, "ed": 3, "flo": 3}.items():
+        plugin.upload(own := plugin.create(owner, group=f"{topic}"), prose(80, topic))
+        plugin.request_check(own)
+        ids[owner] = own
+        plugin.finished(own)
+    for own in ids.values():
+        plugin.finished(own)
+    server.kill()
+    return Workshop(Config(str(server.data), server.database)), ids
+
+
+@pytest.fixture
+def shop(stopped):
+    with stopped[0].database.writing() as session:
+        session.execute(delete(Job))
+    return stopped[0]
+
+
+@pytest.fixture
+def ids(stopped):
+    return stopped[1]
+
+
+def started(shop, *subjects, starts=1):
+    jobs = [Job(kind="check", subject=subject, starts=starts) for subject in subjects]
+    with shop.database.writing() as session:
+        session.add_all(jobs)
+    return jobs
+
+
+def waiting(shop):
+    with shop.database.reading() as session:
+        return set(session.scalars(select(Job.subject)))
+
+
+def row(shop, own):
+    with shop.database.reading() as session:
+        return session.get_one(Submission, own)
+
+
+def prepared(shop, jobs):
+    with shop.database.reading() as session:
+        return checks.prepare(shop, session, jobs)
+
+
+def test_a_resubmission_that_comes_during_a_check_is_no_match(shop, ids):
+    jobs = started(shop, ids["ana"])
+    [task] = prepared(shop, jobs)
+    with shop.database.writing() as session:
+        second = update(Submission).where(Submission.id == ids["ben"])
+        session.execute(second.values(owner=row(shop, ids["ana"]).owner))
+    checks.record(shop, [(jobs[0], task())])
+    assert row(shop, ids["ana"]).check_status == "PROCESSING" and waiting(shop) == {ids["ana"]}
+    with shop.database.reading() as session:
+        jobs = session.scalars(select(Job)).all()
+    checks.record(shop, [(jobs[0], prepared(shop, jobs)[0]())])
+    assert (row(shop, ids["ana"]).check_status, row(shop, ids["ana"]).similarity) == ("COMPLETE", 0)
+
+
+def test_what_is_deleted_during_a_check_leaves_no_words_behind(shop, ids):
+    jobs = started(shop, ids["cy"], ids["di"])
+    outcomes = [task() for task in prepared(shop, jobs)]
+    with shop.database.writing() as session:
+        submissions.remove(session, session.get_one(Submission, ids["di"]))
+    shop.files.erase(ids["di"])
+    checks.record(shop, list(zip(jobs, outcomes, strict=True)))
+    assert not shop.files.path(ids["di"], "report").exists()
+    assert [s.id for s in shop.files.report(ids["cy"]).sources] == ["A deleted submission (1)"]
+
+
+def lane_of(shop, work, record=lambda subject: None):
+    def record_all(shop, done):
+        with shop.finishing([job for job, _ in done]):
+            for job, _ in done:
+                record(job.subject)
+
+    def prepare(shop, session, jobs):
+        return [lambda job=job: work(job.subject) for job in jobs]
+
+    return StagedLane(shop, "check", prepare, record_all, threads=2)
+
+
+def test_a_slow_job_holds_up_none_of_its_batch(shop):
+    may_end = threading.Event()
+    lane = lane_of(shop, lambda subject: subject != "slow" or may_end.wait(60))
+    lane.start(started(shop, "slow", *map(str, range(20))))
+    eventually(lambda: waiting(shop) == {"slow"})
+    may_end.set()
+    eventually(lambda: not waiting(shop) and not lane.running)
+
+
+def test_a_job_that_cannot_be_recorded_is_given_up_alone(shop, ids):
+    def record(subject):
+        if subject == ids["ed"]:
+            raise OSError
+
+    lane = lane_of(shop, lambda _: None, record)
+    lane.start(started(shop, ids["ed"], ids["flo"], starts=8))
+    eventually(lambda: not waiting(shop))
+    assert [row(shop, ids[name]).check_status for name in ("ed", "flo")] == ["ERROR", "COMPLETE"]
+
+
+def test_a_request_that_fails_takes_none_of_its_group_with_it(shop):
+    def change(name):
+        def make(session):
+            if name == "refused":
+                raise HTTPException(409)
+            session.add(Job(kind="check", subject=None if name == "broken" else name))
+            return name
+
+        return make
+
+    async def together(*names):
+        writer = GroupWriter(shop.database)
+        calls = (writer.write(change(name)) for name in names)
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    answers = []
+    # Playwright may have a loop running on this thread.
+    group = together("first", "refused", "broken", "last")
+    thread = threading.Thread(target=lambda: answers.extend(asyncio.run(group)))
+    thread.start()
+    thread.join()
+    assert answers[::3] == ["first", "last"] and answers[1].status_code == 409
+    assert "null" in str(answers[2]).lower() and waiting(shop) == {"first", "last"}
