@@ -187,6 +187,13 @@ def test_last_years_essays_have_the_prompt_too():
     )
 
 
+def test_an_archived_copy_of_one_essay_makes_no_pairs_within_the_class():
+    essays = [essay(n, PROMPT) for n in range(8)]
+    pairs = scan(essays, [Document(essays[3].text, "old")]).pairs
+    assert (pairs[0].a, pairs[0].b, pairs[0].similarity) == ("essay-3", "old", 1)
+    assert [pair for pair in pairs if not pair.archived] == []
+
+
 def test_near_copies_of_one_essay_are_no_prompt():
     text = prose(300, "one")
     copies = [Document(f"{text} {prose(n % 40, n)}", f"{n}") for n in range(60)]

@@ -210,3 +210,12 @@ def test_the_api_keeps_to_its_description(server, tmp_path):
     command += ["--exclude-name", "POST /api/v1/webhooks"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+def test_a_copy_is_found_when_its_source_is_stored_later(submit, plugin):
+    text = prose(100, "stored later")
+    first, _ = submit("ana", text, "later", store=False)
+    copy, share = submit("ben", text, "later")
+    plugin.request_check(first)
+    assert share == 0
+    eventually(lambda: plugin.finished(copy)["overall_match_percentage"] == 100)

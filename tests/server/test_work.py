@@ -9,6 +9,8 @@ from copytrail.server.config import Config
 from copytrail.server.tables import Job, Submission
 from copytrail.server.web.grouping import GroupWriter
 from copytrail.server.work import checks
+from copytrail.server.work.dispatcher import Dispatcher
+from copytrail.server.work.failures import USUAL_STARTS
 from copytrail.server.work.lanes import StagedLane
 from copytrail.server.work.workshop import Workshop
 from fastapi import HTTPException
@@ -112,6 +114,13 @@ def test_a_slow_job_holds_up_none_of_its_batch(shop):
     eventually(lambda: waiting(shop) == {"slow"})
     may_end.set()
     eventually(lambda: not waiting(shop) and not lane.running)
+
+
+def test_a_backlog_that_restarts_have_cut_short_keeps_no_new_job_waiting(shop):
+    started(shop, *map(str, range(500)), starts=USUAL_STARTS)
+    started(shop, "new", starts=0)
+    lane = lane_of(shop, lambda _: None)
+    assert [job.starts for job in Dispatcher(shop)._waiting(lane)] == [USUAL_STARTS, 0]
 
 
 def test_a_job_that_cannot_be_recorded_is_given_up_alone(shop, ids):

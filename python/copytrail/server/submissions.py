@@ -22,6 +22,7 @@ from copytrail.server.tables import (
 )
 
 MOST_UPLOAD_BYTES = 100_000_000
+LOST = ("PROCESSING_ERROR", "its file is lost")
 # OJS learns a submission's id only when its upload returns, and ignores a webhook before that.
 _HOLD_SECONDS = 3
 _SCORES = ("SIMILARITY_COMPLETE", "SIMILARITY_UPDATED")

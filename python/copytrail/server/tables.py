@@ -104,7 +104,7 @@ class Submission(Base):
     title: Mapped[str] = mapped_column(default="")
     file_name: Mapped[str] = mapped_column(default="")
     given: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    """What a plugin wants to have back."""
+    """What a plugin wants to have back, and which steps that happen only once are done."""
     created: Mapped[float] = mapped_column(default=time.time)
     status: Mapped[Status] = mapped_column(default="CREATED")
     """Of reading the file."""

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from copytrail.engine.corpus import Corpus, Evidence, match_chosen
-from copytrail.engine.identity import Relation
+from copytrail.engine.identity import Relation, relation
 from copytrail.engine.query import Query
 from copytrail.engine.reporting import Found, uncredited_report
 from copytrail.engine.rules.exclusion import Exclusion
-from copytrail.engine.scanning.set_corpus import SetCorpus, by_key, text_key
+from copytrail.engine.scanning.set_corpus import SetCorpus, archived_key, by_key, text_key
 from copytrail.engine.scanning.templates import CommonText
 from copytrail.engine.settings import Settings
 from copytrail.errors import ReadError
@@ -47,6 +47,7 @@ class SetComparison:
         self._common = CommonText(self.texts)
         copies = Counter(map(text_key, members))
         self._set = SetCorpus(self.texts, copies, self._common, self._settings)
+        self._members = {member.id: member for member in members}
         self._archive = archive
         self._archived_texts: dict[str, Document] = {}
         self._evidence: dict[str, list[Evidence]] = {}
@@ -57,11 +58,15 @@ class SetComparison:
                 progress(self.texts[key].id)
         missing = defaultdict(list)
         for a, b in self.directed:
-            if (b, a) not in self.aligned:
+            if (b, a) not in self.aligned and (b in self.texts or b in self._archived_texts):
                 missing[b].append(a)
         for _ in ordered_map(lambda item: self._backward(*item), missing.items()):
             pass
         self._evidence.clear()
+
+    def relation_to_set(self, archived: Header) -> Relation:
+        namesake = self._members.get(archived.id)
+        return relation(namesake, archived) if namesake else Relation.ANOTHERS
 
     def _batches(self) -> Iterator[list[str]]:
         # Work in Python or in the model is spread better one text at a time.
@@ -96,10 +101,14 @@ class SetComparison:
         self._evidence[key] = [in_set]
         if self._archive:
             archived = self._archive.search(query)
-            self._evidence[key].append(replace(archived, matches=by_key(archived.matches)))
+            self._evidence[key].append(
+                replace(archived, matches=by_key(archived.matches, archived_key))
+            )
             self.archived[key] = [match.header for match in archived.matches]
             for header, _, _, text in archived.matches:
-                self._archived_texts.setdefault(text_key(header), header.document(text or ""))
+                if self.relation_to_set(header) is not Relation.ITSELF:
+                    document = header.document(text or "")
+                    self._archived_texts.setdefault(archived_key(header), document)
         self.reports[key] = report = self._report(key, query, self._evidence[key], prompt)
         if key == self._common.richest:
             aside = WordSet(report.positions_aside)

@@ -7,9 +7,9 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from copytrail import _native
-from copytrail.engine.identity import Relation, relation
+from copytrail.engine.identity import Relation
 from copytrail.engine.scanning.comparison import SetComparison
-from copytrail.engine.scanning.set_corpus import text_key
+from copytrail.engine.scanning.set_corpus import archived_key, text_key
 from copytrail.engine.settings import Settings
 from copytrail.model.components import components
 from copytrail.model.document import Document
@@ -184,12 +184,13 @@ class Pairing:
         left_out = set()
         for key, headers in self._found.archived.items():
             for header in {h.key: h for h in reversed(headers)}.values():
-                namesake = self._members.get(header.id)
-                how = relation(namesake, header) if namesake else Relation.ANOTHERS
+                how = self._found.relation_to_set(header)
                 if how is Relation.ITSELF:  # it is paired as a member of the set
                     continue
                 is_earlier = header.earlier or Relation.EARLIER_VERSION in how
-                node = _Node(text_key(header), header.id, True, header.version if is_earlier else 0)
+                node = _Node(
+                    archived_key(header), header.id, True, header.version if is_earlier else 0
+                )
                 self._authors[node], self._meta[node] = authors(header.meta), header.meta
                 if self._settings.exclusion.reason(header.id, header.meta):
                     left_out.add(node)

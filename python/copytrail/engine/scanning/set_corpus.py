@@ -34,6 +34,11 @@ def text_key(text: Document | Header) -> str:
     return f"{text.digest} {digest_of(repr(text.layout).encode())}"
 
 
+def archived_key(header: Header) -> str:
+    """A text of the set can be in an archive too, where its prompt is not set aside."""
+    return f"{text_key(header)} archived"
+
+
 class SetCorpus:
     """The texts of a scan, by key. A text is its own source only if the set has it twice."""
 
@@ -112,9 +117,9 @@ class SetCorpus:
         return Evidence(matches, limited, others=len(self._texts) - 1)
 
 
-def by_key(matches: Sequence[Match]) -> list[Match]:
+def by_key(matches: Sequence[Match], key_of: Callable[[Header], str] = text_key) -> list[Match]:
     """One for each text, whose header has the key for an id."""
-    keyed = {text_key(match.header): match for match in matches}
+    keyed = {key_of(match.header): match for match in matches}
     return [match._replace(header=replace(match.header, id=key)) for key, match in keyed.items()]
 
 

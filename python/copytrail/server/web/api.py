@@ -32,7 +32,9 @@ _BYTES = {
     }
 }
 _MOST_CUSTOM = 10_000
-_TENANT_OF = select(Submission.tenant).where(Submission.id == bindparam("id"))
+_TENANT_OF = select(Submission.tenant).where(
+    Submission.id == bindparam("id"), Submission.status != "DELETED"
+)
 
 
 def _writer(request: Request) -> GroupWriter:

@@ -48,15 +48,15 @@ class GroupWriter:
                     (answer.set_exception if is_error else answer.set_result)(outcome)
 
     def _outcomes(self, group: Sequence[_Change]) -> list[Any]:
+        loaded = None  # a session holds its rows only as long as something else does
         try:
             with self._database.writing() as session:
-                # A session holds its rows only as long as something else does.
-                session.info["loaded"] = submissions_among(
-                    session, (c.submission_id for c in group)
-                )
+                loaded = submissions_among(session, (change.submission_id for change in group))
                 return [_unless_refused(change, session) for change in group]
         except Exception as error:
-            return [error] if len(group) == 1 else [self._outcomes([c])[0] for c in group]
+            if loaded is None or len(group) == 1:  # without the database, none would fare better
+                return [error] * len(group)
+            return [self._outcomes([change])[0] for change in group]
 
 
 def _unless_refused(change: _Change, session: Session) -> Any:

@@ -25,7 +25,7 @@ class Checked:
     report: Report | None = None
     owned: frozenset[str] = frozenset()
     """The submissions that its owner had when it was prepared."""
-    error: tuple[str, str] = ("PROCESSING_ERROR", "its file is lost")
+    error: tuple[str, str] = submissions.LOST
     """The code and the cause, if it has no report."""
 
 
@@ -88,24 +88,24 @@ def record(shop: Workshop, done: Sequence[tuple[Job, Checked]]) -> None:
     with shop.finishing(jobs) as session:
         known = access.submissions_among(session, set().union(*cited.values(), _subjects(jobs)))
         # Other settings may have been asked for meanwhile.
-        others = select(Job.subject).where(
-            Job.subject.in_(_subjects(jobs)),
-            Job.kind.in_(("index", "check")),
-            Job.id.not_in([job.id for job in jobs]),
+        others = select(Job.kind, Job.subject).where(
+            Job.subject.in_(_subjects(jobs)), Job.id.not_in([job.id for job in jobs])
         )
-        waiting = set(session.scalars(others))
+        waiting = {(kind, name) for kind, name in session.execute(others)}
         again = set(_having_missed(session, cited, known))
-        live = [(known[j.subject], own) for j, own in done if known[j.subject].status == "COMPLETE"]
-        for submission, checked in live:
-            if submission.id not in reports:
+        for job, checked in done:
+            name, submission = job.subject, known[job.subject]
+            if submission.status != "COMPLETE":
+                continue
+            if name not in reports:
                 submissions.fail(session, submission, *checked.error)
-            elif any(
-                known[n].owner == submission.owner for n in cited[submission.id] - checked.owned
-            ):
-                again.add(submission.id)  # it was handed in again while it was being checked
+            elif any(known[n].owner in (submission.owner, "") for n in cited[name] - checked.owned):
+                again.add(name)  # it may have met its resubmission. An erased one has no owner
             else:
-                _keep_figures(submission, reports[submission.id])
-                if submission.id not in waiting | again:
+                _keep_figures(submission, reports[name])
+                if ("index", name) not in waiting:
+                    submission.given = submission.given | {"is_source": submission.is_stored}
+                if name not in again and not waiting & {("index", name), ("check", name)}:
                     _complete(session, submission)
         for name in again:
             known[name].check_status = "PROCESSING"
@@ -128,8 +128,8 @@ def _save(
         with shop.database.reading() as session:
             known = access.submissions_among(session, set().union(*sources.values(), reports))
         gone = {name for name, submission in known.items() if submission.status == "DELETED"}
-        cited = {name: (sources[name] & known.keys()) - gone for name in reports.keys() - gone}
-        if pairs := {(source, name) for name, own in cited.items() for source in own}:
+        cited = {name: sources[name] & known.keys() for name in reports.keys() - gone}
+        if pairs := {(source, name) for name, own in cited.items() for source in own - gone}:
             with shop.database.writing() as session:
                 new = pairs - _citations(session, Citation.report_id.in_(cited))
                 session.add_all(Citation(source_id=source, report_id=name) for source, name in new)
@@ -151,9 +151,10 @@ def _having_missed(
 ) -> Iterator[str]:
     """The classmates that were checked while one of these was still on its way into the archive.
 
-    Only a first check looks for them, or three one-sided matches could go round for ever.
+    Each looks for them once, or three one-sided matches could go round for ever.
     """
-    new = [known[n] for n in cited if cited[n] and known[n].is_stored and not known[n].checked]
+    stored = (known[name] for name in cited if cited[name] and known[name].is_stored)
+    new = [submission for submission in stored if not submission.given.get("is_source")]
     has_seen = _citations(session, Citation.source_id.in_([own.id for own in new]))
     for submission in new:
         for other in (known[name] for name in cited[submission.id]):

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select, update
 from copytrail.server.tables import Job
 from copytrail.server.work import archiving, checks, intake, prompts, webhooks
 from copytrail.server.work.clock import keep_time
-from copytrail.server.work.failures import give_up, is_hopeless
+from copytrail.server.work.failures import USUAL_STARTS
 from copytrail.server.work.lanes import GATHER_SECONDS, BatchLane, Lane, StagedLane
 from copytrail.server.work.workshop import Workshop
 from copytrail.system.threads import threads_in_use
@@ -81,10 +81,11 @@ class Dispatcher:
             Job.not_before <= time.time() - (_BURST_SECONDS if is_early else 0),
             Job.subject.not_in([subject for _, subject in running]),
         )
+        due, is_usual = due.order_by(Job.not_before), Job.starts < USUAL_STARTS
         with self._shop.database.reading() as session:
-            found = session.scalars(due.order_by(Job.not_before).limit(room)).all()
-        free = {(job.kind, job.subject): job for job in reversed(found)}
-        for job in filter(is_hopeless, free.values()):
-            give_up(self._shop, job, "the server stopped each time that it worked on it")
-        jobs = [job for job in reversed(free.values()) if not is_hopeless(job)]
-        return jobs and lane.chosen(jobs)
+            found = [*session.scalars(due.where(~is_usual).limit(max(0, lane.room_for_suspects)))]
+            found += session.scalars(due.where(is_usual).limit(room))
+        free: dict[tuple[str, str], Job] = {}
+        for job in found[:room]:
+            free.setdefault((job.kind, job.subject), job)
+        return lane.chosen(list(free.values())) if free else []

@@ -10,18 +10,23 @@ from copytrail.server.tables import Job, Submission
 from copytrail.server.work import intake
 from copytrail.server.work.workshop import Workshop
 
-_MOST_STARTS = 8
+USUAL_STARTS, _MOST_STARTS = 3, 8
 _LONGEST_PAUSE = 600
 _MAY_FAIL = ("unpack", "read", "index", "check")
 
 
+def is_suspect(job: Job) -> bool:
+    """Of a job that has been started: it may be what cut it short before."""
+    return job.starts > USUAL_STARTS
+
+
 def is_hopeless(job: Job) -> bool:
-    """Whether it has failed or been cut short too often to be started again."""
-    return job.starts >= _MOST_STARTS and job.kind in _MAY_FAIL
+    return job.starts > _MOST_STARTS and job.kind in _MAY_FAIL
 
 
 def after_failure(shop: Workshop, jobs: Sequence[Job], error: Exception) -> None:
-    if is_hopeless(first := jobs[0]):
+    first = jobs[0]
+    if first.starts == _MOST_STARTS and first.kind in _MAY_FAIL:
         cause = f"the server could not process it ({type(error).__name__}); see its log"
         give_up(shop, first, cause)
         return

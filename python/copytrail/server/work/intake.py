@@ -93,7 +93,6 @@ class Unread(NamedTuple):
 
 
 Read = Document | Unread
-_LOST = Unread("PROCESSING_ERROR", "its file is lost")
 
 
 def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Callable[[], Read]]:
@@ -105,7 +104,7 @@ def _read(shop: Workshop, submission: Submission) -> Read:
     try:
         data = shop.files.path(submission.id, "original").read_bytes()
     except FileNotFoundError:
-        return _LOST
+        return Unread(*submissions.LOST)
     try:
         return _document(submission, data)
     except ReadError as error:

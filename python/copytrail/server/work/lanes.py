@@ -13,18 +13,23 @@ from typing import Any, Generic, TypeVar
 from sqlalchemy.orm import Session
 
 from copytrail.server.tables import Job, JobKind
-from copytrail.server.work.failures import after_failure
+from copytrail.server.work.failures import (
+    USUAL_STARTS,
+    after_failure,
+    give_up,
+    is_hopeless,
+    is_suspect,
+)
 from copytrail.server.work.workshop import Workshop
 
 _log = logging.getLogger("copytrail.server")
 
 Outcome = TypeVar("Outcome")
+T = TypeVar("T")
 
 GATHER_SECONDS = 0.25
 """In a burst, jobs are started and recorded this often. A transaction costs as much as a check."""
 _BATCH = 400
-# A job that has been cut short this often may be the cause, and must not take others with it.
-_SUSPECT_STARTS = 3
 
 
 class Lane:
@@ -42,13 +47,24 @@ class Lane:
     def room(self) -> int:
         return self._threads - len(self.running)
 
+    @property
+    def room_for_suspects(self) -> int:
+        """Those are not queued, so a crash counts against few, and they leave a thread free."""
+        return max(1, self._threads - 1) - sum(map(is_suspect, self.running.copy().values()))
+
     def chosen(self, free: list[Job]) -> list[Job]:
-        """Of the jobs that it has room for, those that may start now."""
+        """Of the jobs that it has room for, with the suspects first, those that may start now."""
         return free
 
     def start(self, jobs: Sequence[Job]) -> None:
         self.running.update(((job.kind, job.subject), job) for job in jobs)
-        self._submit(jobs)
+        for job in filter(is_hopeless, jobs):
+            cause = "the server stopped each time that it worked on it"
+            self._pool.submit(self._end_with, partial(give_up, self._shop, job, cause), [job])
+        for group in _suspects_apart(
+            [job for job in jobs if not is_hopeless(job)], lambda job: job
+        ):
+            self._submit(group)
 
     def _submit(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
@@ -85,8 +101,9 @@ class BatchLane(Lane):
         return 0 if self.running else _BATCH
 
     def chosen(self, free: list[Job]) -> list[Job]:
-        alike = [job for job in free if job.kind == free[0].kind and job.starts < _SUSPECT_STARTS]
-        return alike if free[0] in alike else free[:1]
+        if free[0].starts >= USUAL_STARTS:
+            return free[:1]
+        return [job for job in free if job.kind == free[0].kind]
 
     def _submit(self, jobs: Sequence[Job]) -> None:
         self._pool.submit(self._end_with, partial(self._jobs[jobs[0].kind], self._shop, jobs), jobs)
@@ -113,18 +130,12 @@ class StagedLane(Lane, Generic[Outcome]):
     def room(self) -> int:
         return _BATCH - len(self.running)
 
-    def chosen(self, free: list[Job]) -> list[Job]:
-        suspects = [job for job in free if job.starts >= _SUSPECT_STARTS]
-        has_one = any(job.starts > _SUSPECT_STARTS for job in self.running.copy().values())
-        return [job for job in free if job not in suspects] + suspects[: 0 if has_one else 1]
-
     def _submit(self, jobs: Sequence[Job]) -> None:
-        for group in _suspects_apart(jobs, lambda job: job):
-            with self._ending_if_failed(group):
-                with self._shop.database.reading() as session:
-                    tasks = self._prepare(self._shop, session, group)
-                for job, task in zip(group, tasks, strict=True):
-                    self._pool.submit(self._work, job, task)
+        with self._ending_if_failed(jobs):
+            with self._shop.database.reading() as session:
+                tasks = self._prepare(self._shop, session, jobs)
+            for job, task in zip(jobs, tasks, strict=True):
+                self._pool.submit(self._work, job, task)
 
     def _work(self, job: Job, task: Callable[[], Outcome]) -> None:
         with self._ending_if_failed([job]):
@@ -140,10 +151,8 @@ class StagedLane(Lane, Generic[Outcome]):
                 self._end_with(partial(self._record, group), [job for job, _ in group])
 
 
-def _suspects_apart(
-    items: Sequence[Outcome], job_of: Callable[[Outcome], Job]
-) -> Iterator[list[Outcome]]:
-    """Those that have just been started."""
-    if usual := [item for item in items if job_of(item).starts <= _SUSPECT_STARTS]:
+def _suspects_apart(items: Sequence[T], job_of: Callable[[T], Job]) -> Iterator[list[T]]:
+    """The usual ones as a group, and each suspect alone, so that it takes no other with it."""
+    if usual := [item for item in items if not is_suspect(job_of(item))]:
         yield usual
-    yield from ([item] for item in items if job_of(item).starts > _SUSPECT_STARTS)
+    yield from ([item] for item in items if is_suspect(job_of(item)))
