@@ -36,7 +36,7 @@ bench:
 build: .venv/built-$(EXTRAS)
 
 .venv/built-$(EXTRAS): pyproject.toml $(RUST) | $(BIN)/maturin
-	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --extras $(EXTRAS)
+	PIP_QUIET=1 VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --extras $(EXTRAS)
 	touch $@
 
 $(BIN)/maturin:

@@ -140,6 +140,15 @@ def test_a_table_of_real_figures_is_evidence():
     assert compare(essay(1, middle=table), essay(2, middle=table)).sources[0].passages
 
 
+def test_the_first_line_of_an_abstract_is_no_title():
+    top = "On Tides\n\nNora Alder\nUniversity of the Northern Coast\n\nAbstract"
+    first = (
+        "Tidal Range Estimation (TRE) is the Task\nwhich harbour masters have always found hard."
+    )
+    report = check(essay(1, f"{top}\n\n{first}"), [essay(2)])
+    assert [report.text[item.start : item.end] for item in report.set_aside] == [top]
+
+
 def test_a_class_with_a_cover_page_and_a_prompt_has_no_pairs_but_the_real_one():
     start = [f"{cover(n)}\n\n{PROMPT}" for n in range(21)]
     essays = [essay(n, start[n], COPIED * (n < 2)) for n in range(21)]

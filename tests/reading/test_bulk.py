@@ -235,3 +235,25 @@ def test_duplicates_for_removal(cli, write):
     assert "part,1,copy," in cli(*command, "--format", "csv").stdout
     assert json.loads(cli(*command, "--format", "json").stdout.splitlines()[0]) == rows["copy"]
     assert ["long", "1", "copy"] in map(str.split, cli(*command).stdout.splitlines())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        'key,body\n1,"Tides, and the sea"\n2,Orchards\n',
+        ",Essay Text\r\n0,Tides\r\n",
+        '{"key": 1, "body": "Tides"}\n{"key": 2, "body": "Orchards"}\n',
+    ],
+)
+def test_piped_records_without_their_text_are_no_document(monkeypatch, data):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data.encode())))
+    found = list(read_many("-"))
+    assert found and all(isinstance(each, Failure) and "text" in each.error for each in found)
+
+
+@pytest.mark.parametrize(
+    "data", ["Dear Ana,\nthank you,\n", "Li, Ana\nTides rise, and fall\n", "Name\tAna\nThe tide.\n"]
+)
+def test_piped_prose_is_no_table(monkeypatch, data):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data.encode())))
+    assert [each.text for each in read_many("-")] == [data]

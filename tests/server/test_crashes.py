@@ -44,6 +44,8 @@ def test_a_second_server_and_a_foreign_folder_are_refused(server, cli, write):
     assert (
         "not a server's folder" in cli("key", "a", "--data", write("mine/a.txt", "").parent).stderr
     )
+    assert cli("key", "a", "--data", "mistyped").returncode == 2
+    assert "not a server's" in cli("serve", "--port", "0", "--data", "mine").stderr
     if server.database:
         assert "--database" in cli("key", "a", "--data", server.data).stderr
     assert server.data.stat().st_mode & 0o077 == 0

@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 import pytest
 from copytrail import Document
+from copytrail.views.pdf import report_pdf
 from texts import P, Q, Z, around, prose
 
 PAPER = Path(__file__).parents[1] / "reading/tex/paper.pdf"
@@ -92,6 +93,23 @@ def test_any_other_document_is_typeset_as_it_is(text):
     read = copytrail.read_bytes(data, "report.pdf")
     assert copytrail.compare(Document(text), read).identical > 0.9
     assert "100%" in texts(data)[0] and ("#panic" in read.text) == ("#panic" in text)
+
+
+def test_a_lone_finding_is_shown_whole_and_a_student_is_named():
+    text = prose(250, "long")
+    essay = Document(text, "/essays.zip/Ana Li_101_assignsubmission_file_/essay.txt")
+    pages = texts(copytrail.compare(essay, Document(text, "source")).to_pdf())
+    assert "Ana Li" in pages[0] and "…" not in pages[-1]
+    assert letters(pages[-1]) >= letters(text)
+
+
+def test_dismissed_findings_are_not_in_the_figure_that_leads():
+    essay = Document(f"{prose(50, 1)} {prose(100, 2)} {prose(50, 3)}", "essay")
+    report = copytrail.check(essay, [Document(prose(50, 1), "a"), Document(prose(50, 3), "b")])
+    first = texts(report_pdf(report, None, dismissed={"1.1": {"reason": "Cited"}}))[0]
+    assert (
+        re.search(r"25%\s+similar after review", first) and "50%" in first and "1.1: Cited" in first
+    )
 
 
 def test_a_pdf_replaces_only_its_own_kind_and_is_no_source(cli, write, tmp_path):

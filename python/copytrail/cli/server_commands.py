@@ -117,6 +117,8 @@ def key(
 
         if not (name.strip() and name.isprintable()):
             raise InputError("a key needs a name")
+        if not (resolved(data) / "database").exists():
+            raise InputError(f"{data} is not a server's folder; `copytrail serve` makes one")
         with Site.set_up(Config(str(resolved(data)), database)).database.writing() as session:
             secret = accounts.new_key(session, name.strip())
         print(secret)

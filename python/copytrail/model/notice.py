@@ -24,7 +24,6 @@ NoticeCode = Literal[
     "limited",
     "unclear-date",
     "other-language",
-    "dismissed",
     "same-author",
     "excluded",
     "receipts",

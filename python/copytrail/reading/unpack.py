@@ -17,9 +17,14 @@ from copytrail.model.document import Document, digest_of
 from copytrail.model.report import Failure
 from copytrail.reading.bulk.crawls import read_wet
 from copytrail.reading.bulk.dumps import is_dump, read_dump
-from copytrail.reading.bulk.json_lines import looks_like_export, looks_like_record, read_records
+from copytrail.reading.bulk.json_lines import (
+    has_records_shape,
+    looks_like_export,
+    looks_like_record,
+    read_records,
+)
 from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields, Records
-from copytrail.reading.bulk.tables import looks_like_table, read_csv, read_parquet
+from copytrail.reading.bulk.tables import has_table_shape, looks_like_table, read_csv, read_parquet
 from copytrail.reading.compression import DAMAGE, decompressed, tar_members
 from copytrail.reading.formats import PASSWORD, UnreadableError
 from copytrail.reading.formats.extensions import CSV, JSON_LINES, RECORDS, TAR, extension
@@ -124,6 +129,13 @@ def _unpack_unnamed(name: str, stream: IO[bytes], fields: Fields) -> Iterator[It
             yield from (record for _, record in records)
             return
         data = first + read_limited(name, stream)
+        # Records that lack the text's field must not pass for one document.
+        if (is_record := has_records_shape(data)) or has_table_shape(data):
+            read = read_records if is_record else read_csv
+            yield from (
+                record for _, record in read(name, io.BytesIO(data), STANDARD_INPUT, fields)
+            )
+            return
         # Named by content, or one day's input would replace another's in an archive.
         yield from unpack_stream(f"stdin-{digest_of(data)[:12]}", io.BytesIO(data))
     except ReadError as error:

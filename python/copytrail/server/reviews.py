@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from copytrail import Finding, Report
 from copytrail.server.submissions import announce, described_check, percentage, stamp
 from copytrail.server.tables import Decision, Submission
-from copytrail.views.labels import finding_labels
+from copytrail.views import labels
 
 
 def _place(finding: Finding) -> str:
@@ -20,7 +20,7 @@ def _place(finding: Finding) -> str:
 
 
 def _labelled(report: Report) -> dict[str, Finding]:
-    return dict(zip(finding_labels(report), report.findings, strict=True))
+    return dict(zip(labels.finding_labels(report), report.findings, strict=True))
 
 
 def dismissals(submission: Submission, report: Report) -> dict[str, dict[str, str]]:
@@ -30,9 +30,8 @@ def dismissals(submission: Submission, report: Report) -> dict[str, dict[str, st
 
 
 def reviewed_share(submission: Submission, report: Report) -> float | None:
-    findings = _labelled(report)
-    words = sum(findings[label].words for label in dismissals(submission, report))
-    return (round(report.similarity * report.words) - words) / report.words if words else None
+    dismissed = dismissals(submission, report)
+    return labels.reviewed_share(report, dismissed) if dismissed else None
 
 
 def decide(

@@ -32,13 +32,14 @@ def serve(
         Archive.open(folder)
     with _listening(host, port) as listener:
         shown = f"[{host}]" if ":" in host else host
-        config = replace(config, url=config.url or f"http://{shown}:{listener.getsockname()[1]}")
+        own = f"http://{shown}:{listener.getsockname()[1]}"
+        config = replace(config, url=config.url or own)
         site = Site.set_up(config)
         app = create_app(site)
         with _only_server(config):
             _prepare(site, new_admin, say)
             threading.Thread(target=_keep_worker, args=[config], daemon=True).start()
-            say(f"Serving on {config.url}")
+            say(f"Serving on {own}" + (f" as {config.url}" if config.url != own else ""))
             # The log of requests would hold the links' secrets.
             settings = uvicorn.Config(
                 app, log_level="warning", access_log=False, server_header=False

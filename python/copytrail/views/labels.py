@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from copytrail.model.report import Passage, Report, SentencePair
 
@@ -117,6 +117,13 @@ def finding_labels(report: Report) -> list[str]:
     return labels
 
 
+def reviewed_share(report: Report, dismissed: Collection[str]) -> float:
+    """The similarity without the findings that have these labels."""
+    labelled = zip(finding_labels(report), report.findings, strict=True)
+    words = sum(finding.words for label, finding in labelled if label in dismissed)
+    return (round(report.similarity * report.words) - words) / report.words
+
+
 def cautions(report: Report, examples: bool = True) -> list[tuple[str, str]]:
     """What needs a person's attention, each with its heading."""
     lines = []
@@ -145,9 +152,8 @@ def omissions(report: Report) -> list[tuple[str, str]]:
         left = [item for item in report.left_out if item.reason == reason]
         passages, words = (sum(getattr(item, n) for item in left) for n in ("passages", "words"))
         why = _LEFT_OUT.get(reason) or f"in {reason_label(reason)}"
-        lines.append(
-            ("Left out", f"{counted(passages, 'passage')} {why} ({counted(words, 'word')})")
-        )
+        size = counted(words, "word") + (f" over {len(left):,} sources" if left[1:] else "")
+        lines.append(("Left out", f"{counted(passages, 'passage')} {why} ({size})"))
     return lines
 
 

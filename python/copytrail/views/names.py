@@ -57,15 +57,16 @@ def short_names(ids: Iterable[str], least: int | None = None) -> dict[str, str]:
     return names
 
 
+def _student(document_id: str) -> str:
+    """Only these sites spell a name as a person would."""
+    found = submission(document_id)
+    return found.name if found and found.site in ("Moodle", "Brightspace") else ""
+
+
 def source_names(ids: Iterable[str]) -> dict[str, str]:
     """As short as can be, and with a student's name in place of a course site's."""
     names = short_names(ids, least=1)
-    found = {
-        name: own
-        for name in names
-        if (own := submission(name)) and own.site in ("Moodle", "Brightspace")
-    }
-    people = {name: f"{own.name}: {file_name(name)}" for name, own in found.items()}
+    people = {name: f"{own}: {file_name(name)}" for name in names if (own := _student(name))}
     uses = Counter(people.values())
     return names | {name: shown for name, shown in people.items() if uses[shown] == 1}
 
@@ -167,7 +168,7 @@ def particulars(report: Report, anonymise: bool) -> list[tuple[str, str]]:
     places = "" if anonymise else ", ".join(report.searched_in[:5])
     lines = [
         ("File", _SERIAL.sub("", file_name(report.document)) if title_of(report.meta) else ""),
-        ("Author", byline(report.meta)),
+        ("Author", byline(report.meta) or _student(report.document)),
         ("Dated", _field(report.meta, "date")),
         ("Checked", report.checked),
         ("Searched", f"{searched} ({places})" if places else searched),

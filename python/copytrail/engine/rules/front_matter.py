@@ -70,7 +70,10 @@ def _title_lines(text: str, lowered: str, formulas: Spans) -> Spans:
         ):
             lines.append(line.span())
             signs += is_field or is_named
-        elif (others := others + 1) > 1 or line[0].rstrip().endswith((".", "。")):
+            continue
+        if line[0][0].islower() and lines and text.count("\n", lines[-1][1], line.start()) == 1:
+            lines.pop()  # it starts this line's sentence
+        if (others := others + 1) > 1 or line[0].rstrip().endswith((".", "。")):
             break  # one such line may be the title
     is_page = len(lines) >= _FEWEST_LINES and signs and _names_someone(lowered[: lines[-1][1]])
     return lines if is_page else []

@@ -27,6 +27,15 @@ def looks_like_record(line: bytes, fields: Fields = DEFAULT_FIELDS) -> bool:
         return False
 
 
+def has_records_shape(data: bytes) -> bool:
+    """Whether its first two lines are objects, whatever their fields are."""
+    lines = io.BytesIO(data.removeprefix(b"\xef\xbb\xbf"))
+    try:
+        return all(isinstance(json.loads(lines.readline()), dict) for _ in range(2))
+    except (ValueError, RecursionError):
+        return False
+
+
 def looks_like_export(data: bytes) -> bool:
     line = io.BytesIO(data).readline() if data.startswith(b'{"id": ') else b""
     return SIGNATURES["export"] in line and looks_like_record(line)

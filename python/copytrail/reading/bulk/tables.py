@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import IO
 
@@ -18,6 +20,8 @@ from copytrail.system.files import MAX_FILE_BYTES
 # A file this small may be a spreadsheet's, in any encoding. A larger one streams, as UTF-8.
 _READ_WHOLE_BYTES = 32_000_000
 _PARQUET_ROWS = 256
+_SHAPE_BYTES = 1_000_000
+_COLUMN_NAME = re.compile(r"[^\W\d][\w .-]{0,30}")
 
 
 def looks_like_table(line: bytes, fields: Fields) -> bool:
@@ -25,6 +29,21 @@ def looks_like_table(line: bytes, fields: Fields) -> bool:
     text = line[:2000].decode(errors="replace").strip("\ufeff\r\n")
     headers = ([cell.strip('"') for cell in text.split(mark)] for mark in DELIMITERS)
     return any(len(cells) > 1 and fields.text in cells for cells in headers)
+
+
+def has_table_shape(data: bytes) -> bool:
+    """Whether short names in the first line head rows of as many cells, whatever the names are."""
+    top = data[:_SHAPE_BYTES].decode(errors="replace").removeprefix("\ufeff")
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    for mark in DELIMITERS:
+        with suppress(csv.Error, ValueError):
+            header, *rows = filter(None, csv.reader(io.StringIO(top, newline=""), delimiter=mark))
+            rows = rows if len(data) <= _SHAPE_BYTES else rows[:-1]
+            names = header if header[0] else header[1:]  # pandas gives its index none
+            is_header = len(header) > 1 and all(map(_COLUMN_NAME.fullmatch, names))
+            if is_header and {len(row) for row in rows} == {len(header)}:
+                return True
+    return False
 
 
 def _lines(stream: IO[bytes], start: bytes) -> Iterator[str]:

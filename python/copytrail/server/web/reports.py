@@ -1,7 +1,7 @@
 """One report, for a member or for the holder of a viewer link."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from copytrail import Notice, Report
+from copytrail import Report
 from copytrail.server import access, accounts, reviews
 from copytrail.server.site import Site
 from copytrail.server.tables import Collection, Decision, Submission, storable
@@ -23,6 +23,7 @@ from copytrail.server.web.guards import (
 )
 from copytrail.server.web.pages import page
 from copytrail.views.html import report_page
+from copytrail.views.pdf import report_pdf
 
 
 @dataclass(frozen=True)
@@ -51,18 +52,11 @@ class Opened:
 
     def pdf(self, session: Session) -> bytes:
         report = self.report(session)
-        notes = [
-            Notice(
-                "dismissed",
-                f"Finding {label} was dismissed ({', '.join(own.values())}), but counts here.",
-            )
-            for label, own in self.dismissals(report).items()
-        ]
         # The original's pages may have the name in their headers.
         is_blind = session.get_one(Collection, self.submission.collection_id).hides_names
         file = self.site.files.path(self.submission.id, "original")
         original = file.read_bytes() if report.boxes.starts and not is_blind else None
-        return replace(report, notices=(*report.notices, *notes)).to_pdf(original)
+        return report_pdf(report, original, dismissed=self.dismissals(report))
 
 
 def _for_member(request: Request, submission_id: str, site: ThisSite, user: SignedIn) -> Opened:

@@ -80,7 +80,8 @@ def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
         session.add(submission)
         session.flush()
         if isinstance(content, Failure):
-            cause = re.sub(r" \(.*\)", "", content.error)  # a library's words can name the student
+            # A library's words can name the student, and a browser has no options to give.
+            cause = re.sub(r" \(.*\)|; name it\b.*", "", content.error)
             submissions.fail(session, submission, "UNSUPPORTED_FILETYPE", cause)
         else:
             shop.files.write(own, "original", data)

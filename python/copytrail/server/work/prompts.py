@@ -11,7 +11,7 @@ from copytrail.server import access, submissions
 from copytrail.server.tables import Collection, Job, Submission
 from copytrail.server.work.workshop import Workshop
 
-_FEWEST, _MOST = 5, 30
+_FEWEST, _MOST = 4, 30
 _LONGEST = 200_000
 
 

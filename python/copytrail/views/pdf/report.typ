@@ -24,7 +24,7 @@
     ..report.particulars.map(((name, value)) => (text(grey, name), [#value])).flatten(),
   )
   block(fill: luma(244), radius: 5pt, inset: 11pt, width: 100%, above: 1.3em)[
-    #text(28pt, weight: "bold", report.similarity) similar, of #report.words \
+    #text(28pt, weight: "bold", report.similarity) similar#report.when, of #report.words \
     #if report.strip == () [No reused passage was found.] else { report.shares }
   ]
   if report.strip != () {

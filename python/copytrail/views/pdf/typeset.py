@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any, Literal
@@ -21,17 +22,27 @@ from copytrail.views.pdf.colours import INKS, WASHES
 from copytrail.views.segments import Segments
 from copytrail.views.sentence_rows import by_sentence
 
-_MOST_SOURCES, _MOST_ROWS = 12, 8
-# In characters: of the source that is shown for one finding, and for all.
-_EXCERPT, _EXCERPTS = 500, 2_000_000
+_MOST_SOURCES = 12
+# In characters of the sources. The findings share about a page, but each gets at least the second.
+_PAGE, _EXCERPT, _EXCERPTS = 6000, 500, 2_000_000
+_SHORT_ROW = 60
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 # So many letters of one script that no font has make the record useless.
 _MOST_MISSING = 20
 
+Dismissed = Mapping[str, Mapping[str, str]]
+"""By the findings' labels: why, by whom and when."""
 
-def typeset(report: Report, anonymise: bool, part: Literal["summary", "findings", "all"]) -> bytes:
+
+def typeset(
+    report: Report,
+    anonymise: bool,
+    part: Literal["summary", "findings", "all"],
+    dismissed: Dismissed,
+) -> bytes:
     data = {"part": part, "inks": INKS, "washes": WASHES, **_summary(report, anonymise)}
-    data["findings"] = _findings(report, anonymise) if part != "summary" else []
+    data |= _after_review(report, dismissed) if dismissed else {}
+    data["findings"] = _findings(report, anonymise, dismissed) if part != "summary" else []
     data["paragraphs"] = _paragraphs(report) if part == "all" else []
     given = json.dumps(_shown(data), ensure_ascii=False)
     _require_fonts(given)
@@ -90,6 +101,7 @@ def _summary(report: Report, anonymise: bool) -> dict[str, Any]:
         "name": title_of(report.meta) or file_name(report.document),
         "particulars": particulars(report, anonymise),
         "similarity": labels.percent(report.similarity),
+        "when": "",
         "words": labels.counted(report.words, "word"),
         "shares": ", ".join(labels.shares(report)),
         "strip": [
@@ -104,18 +116,31 @@ def _summary(report: Report, anonymise: bool) -> dict[str, Any]:
     }
 
 
-def _findings(report: Report, anonymise: bool) -> list[dict[str, Any]]:
+def _after_review(report: Report, dismissed: Dismissed) -> dict[str, Any]:
+    before = ", ".join([labels.percent(report.similarity), *labels.shares(report)])
+    notes = [
+        ("Dismissed", f"{label}: {', '.join(why.values())}") for label, why in dismissed.items()
+    ]
+    return {
+        "similarity": labels.percent(labels.reviewed_share(report, dismissed)),
+        "when": " after review",
+        "shares": f"With the dismissed findings, which the pages below still show: {before}",
+        "cautions": labels.cautions(report) + notes,
+    }
+
+
+def _findings(report: Report, anonymise: bool, dismissed: Dismissed) -> list[dict[str, Any]]:
+    length = max(_EXCERPT, _PAGE // max(1, len(report.findings)))
     cited, budget, found = citations(report, anonymise), Budget(_EXCERPTS), []
     for label, finding in zip(labels.finding_labels(report), report.findings, strict=True):
-        excerpt = passage_excerpt(
-            _part_for(report, finding), budget, "source" if anonymise else "none"
-        )
+        passage, is_cut = _part_for(report, finding, length // _SHORT_ROW)
+        excerpt = passage_excerpt(passage, budget, "source" if anonymise else "none")
         source: Stretches = [
             part
             for _, side, _ in (excerpt.rows if excerpt else ())
             for part in (*side, (" ", False))
         ]
-        shown = beginning(source, _EXCERPT)
+        shown = beginning(source, length)
         facts = (
             [
                 excerpt.facts,
@@ -126,6 +151,7 @@ def _findings(report: Report, anonymise: bool) -> list[dict[str, Any]]:
             else []
         )
         facts.append(f"also in {len(finding.also_in):,} more" if finding.also_in else "")
+        facts.append("dismissed" if label in dismissed else "")
         found.append(
             {
                 "label": label,
@@ -133,20 +159,22 @@ def _findings(report: Report, anonymise: bool) -> list[dict[str, Any]]:
                 "name": cited[finding.source_index].name,
                 "facts": "; ".join(filter(None, facts)),
                 "text": [(labels.one_line(text), is_same) for text, is_same in shown]
-                + ([] if shown == source else [("…", False)]),
+                + ([] if shown == source and not is_cut else [("…", False)]),
                 "leftward": _is_leftward("".join(text for text, _ in shown)),
             }
         )
     return found
 
 
-def _part_for(report: Report, finding: Finding) -> Passage:
-    """One passage can hold several findings."""
+def _part_for(report: Report, finding: Finding, most_rows: int) -> tuple[Passage, bool]:
+    """One passage can hold several findings. It also tells whether rows were left off."""
     passage = by_sentence(report.passage_of(finding))
     rows = zip(passage.pieces, passage.context, strict=True)
     own = [row for row in rows if row[0].start < finding.end and finding.start < row[0].end]
-    pieces, context = zip(*own[:_MOST_ROWS], strict=True)
-    return replace(passage, pieces=pieces, context=context, words=finding.words)
+    pieces, context = zip(*own[:most_rows], strict=True)
+    return replace(passage, pieces=pieces, context=context, words=finding.words), len(
+        own
+    ) > most_rows
 
 
 def _paragraphs(report: Report) -> list[dict[str, Any]]:
