@@ -10,8 +10,8 @@ import copytrail
 import numpy as np
 from copytrail import Document, measures
 from copytrail.measures.setting import Measure, Preparation
-from copytrail.tuning import Confusion, Trial, Tuning
-from copytrail.tuning.thresholds import Scores
+from copytrail.tuning.search import Trial, Tuning
+from copytrail.tuning.thresholds import Confusion, Scores
 
 from bench import corpora
 from bench.results import Row
