@@ -207,7 +207,9 @@ def interruptions() -> Iterator[Row]:
     slowest = 0.0
     for call in _LONG_CALLS:
         script = (
-            "import random\nfrom copytrail import Archive, Document, compare, measures\n"
+            "import random, signal\nfrom copytrail import Archive, Document, compare, measures\n"
+            # A shell has a job in the background ignore the signal.
+            "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
             "words = [f'{n:05}' for n in range(3000)]\n"
             "text = ' '.join(random.choices(words, k=3_000_000))\nprint(flush=True)\n"
             f"try: {call}\nexcept KeyboardInterrupt: print('stopped', flush=True)"
