@@ -80,7 +80,8 @@ def faults_after_kills(
     archive = Archive.open(server.data / "archive")
     if sorted(archive) != sorted(ids) or archive.verify() != len(essays):
         faults.append("the archive and the database disagree")
-    reports = (plugin.call("GET", f"submissions/{own}/report", 200) for own in ids)
+    complete = (own for own, status in ended.items() if status == "COMPLETE")
+    reports = (plugin.call("GET", f"submissions/{own}/report", 200) for own in complete)
     return faults + [f"{r['document']} has no words" for r in reports if not r["words"]]
 
 

@@ -29,7 +29,7 @@ def test_a_worker_that_dies_is_replaced_and_a_job_that_keeps_killing_it_is_given
 ):
     own, _ = submit("ana", prose(50, "poison"), "poison")
     with Database(Config(str(server.data), server.database)).writing() as session:
-        session.add(Job(kind="check", subject=own, starts=8))
+        session.add(Job(kind="check", subject=own, starts=10))
     about = eventually(lambda: (found := plugin.finished(own, ""))["status"] == "ERROR" and found)
     assert about["error_code"] == "PROCESSING_ERROR" and "stopped each time" in about["message"]
     worker = subprocess.check_output(["pgrep", "-P", str(server.process.pid)])

@@ -116,6 +116,16 @@ def test_a_slow_job_holds_up_none_of_its_batch(shop):
     eventually(lambda: not waiting(shop) and not lane.running)
 
 
+def test_a_job_that_restarts_have_cut_short_does_not_wait_in_the_queue(shop):
+    may_end = threading.Event()
+    lane = lane_of(shop, lambda subject: subject == "cut short" or may_end.wait(60))
+    lane.start(started(shop, "a", "b", "c"))
+    lane.start(started(shop, "cut short", starts=USUAL_STARTS + 1))
+    eventually(lambda: waiting(shop) == {"a", "b", "c"}, 30)
+    may_end.set()
+    eventually(lambda: not waiting(shop))
+
+
 def test_a_backlog_that_restarts_have_cut_short_keeps_no_new_job_waiting(shop):
     started(shop, *map(str, range(500)), starts=USUAL_STARTS)
     started(shop, "new", starts=0)
@@ -129,7 +139,7 @@ def test_a_job_that_cannot_be_recorded_is_given_up_alone(shop, ids):
             raise OSError
 
     lane = lane_of(shop, lambda _: None, record)
-    lane.start(started(shop, ids["ed"], ids["flo"], starts=8))
+    lane.start(started(shop, ids["ed"], ids["flo"], starts=10))
     eventually(lambda: not waiting(shop))
     assert [row(shop, ids[name]).check_status for name in ("ed", "flo")] == ["ERROR", "COMPLETE"]
 

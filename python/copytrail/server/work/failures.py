@@ -10,7 +10,7 @@ from copytrail.server.tables import Job, Submission
 from copytrail.server.work import intake
 from copytrail.server.work.workshop import Workshop
 
-USUAL_STARTS, _MOST_STARTS = 3, 8
+USUAL_STARTS, _MOST_STARTS = 3, 10
 _LONGEST_PAUSE = 600
 _MAY_FAIL = ("unpack", "read", "index", "check")
 

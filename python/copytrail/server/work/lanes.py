@@ -49,7 +49,7 @@ class Lane:
 
     @property
     def room_for_suspects(self) -> int:
-        """Those are not queued, so a crash counts against few, and they leave a thread free."""
+        """Few run at a time, so that a crash counts against few."""
         return max(1, self._threads - 1) - sum(map(is_suspect, self.running.copy().values()))
 
     def chosen(self, free: list[Job]) -> list[Job]:
@@ -123,6 +123,8 @@ class StagedLane(Lane, Generic[Outcome]):
     ) -> None:
         super().__init__(shop, {kind: record}, threads)
         self._prepare, self._record = prepare, partial(record, shop)
+        # A suspect must not wait in the queue, where any restart would count against it.
+        self._suspects = ThreadPoolExecutor(threads)
         self._done: SimpleQueue[tuple[Job, Outcome]] = SimpleQueue()
         threading.Thread(target=self._keep_recording, daemon=True).start()
 
@@ -135,7 +137,7 @@ class StagedLane(Lane, Generic[Outcome]):
             with self._shop.database.reading() as session:
                 tasks = self._prepare(self._shop, session, jobs)
             for job, task in zip(jobs, tasks, strict=True):
-                self._pool.submit(self._work, job, task)
+                (self._suspects if is_suspect(job) else self._pool).submit(self._work, job, task)
 
     def _work(self, job: Job, task: Callable[[], Outcome]) -> None:
         with self._ending_if_failed([job]):
@@ -152,7 +154,7 @@ class StagedLane(Lane, Generic[Outcome]):
 
 
 def _suspects_apart(items: Sequence[T], job_of: Callable[[T], Job]) -> Iterator[list[T]]:
-    """The usual ones as a group, and each suspect alone, so that it takes no other with it."""
+    """Each suspect alone, so that it takes no other with it, and then the rest as a group."""
+    yield from ([item] for item in items if is_suspect(job_of(item)))
     if usual := [item for item in items if not is_suspect(job_of(item))]:
         yield usual
-    yield from ([item] for item in items if is_suspect(job_of(item)))
