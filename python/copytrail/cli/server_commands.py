@@ -117,8 +117,9 @@ def key(
 
         if not (name.strip() and name.isprintable()):
             raise InputError("a key needs a name")
-        if not (resolved(data) / "database").exists():
+        config = Config(str(resolved(data)), database)
+        if not config.mark.exists():
             raise InputError(f"{data} is not a server's folder; `copytrail serve` makes one")
-        with Site.set_up(Config(str(resolved(data)), database)).database.writing() as session:
+        with Site.set_up(config).database.writing() as session:
             secret = accounts.new_key(session, name.strip())
         print(secret)

@@ -44,7 +44,7 @@ class Checker:
             limited=evidence.limited,
             list_every_source=evidence.is_chosen,
         )
-        return credited(report, sources, query.suspect.spans_of) if sources else report
+        return credited(report, sources, query.suspect.spans_of)
 
     def attempt(self, item: Document | Failure) -> Report | Failure:
         try:

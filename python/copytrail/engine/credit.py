@@ -20,6 +20,8 @@ def credited(
 
     `spans_of` turns positions of words into offsets.
     """
+    if not (sources or report.sources):
+        return report
     total, aside = report.words, WordSet(report.positions_aside)
     passages = [[WordSet(p.positions) - aside for p in source.passages] for source in sources]
     covers = list(map(union, passages))

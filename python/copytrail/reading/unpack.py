@@ -123,21 +123,17 @@ def _unpack_unnamed(name: str, stream: IO[bytes], fields: Fields) -> Iterator[It
     try:
         first = stream.readline(MAX_FILE_BYTES + 1)
         is_record = looks_like_record(first, fields)
-        if is_record or looks_like_table(first, fields):
-            read = read_records if is_record else read_csv
-            records = read(name, stream, STANDARD_INPUT, fields, first)
-            yield from (record for _, record in records)
-            return
-        data = first + read_limited(name, stream)
-        # Records that lack the text's field must not pass for one document.
-        if (is_record := has_records_shape(data)) or has_table_shape(data):
-            read = read_records if is_record else read_csv
-            yield from (
-                record for _, record in read(name, io.BytesIO(data), STANDARD_INPUT, fields)
-            )
-            return
-        # Named by content, or one day's input would replace another's in an archive.
-        yield from unpack_stream(f"stdin-{digest_of(data)[:12]}", io.BytesIO(data))
+        if not (is_record or looks_like_table(first, fields)):
+            data = first + read_limited(name, stream)
+            # Records that lack the text's field must not pass for one document.
+            is_record = has_records_shape(data)
+            if not (is_record or has_table_shape(data)):
+                # Named by content, or one day's input would replace another's in an archive.
+                yield from unpack_stream(f"stdin-{digest_of(data)[:12]}", io.BytesIO(data))
+                return
+            first, stream = b"", io.BytesIO(data)
+        read = read_records if is_record else read_csv
+        yield from (record for _, record in read(name, stream, STANDARD_INPUT, fields, first))
     except ReadError as error:
         yield Failure(error.document, error.cause)
     except UnreadableError as error:

@@ -23,6 +23,11 @@ class Config:
     def folder(self) -> Path:
         return Path(self.data)
 
+    @property
+    def mark(self) -> Path:
+        """The file that makes a folder a server's, and says which kind of database it has."""
+        return self.folder / "database"
+
     def allows_webhook(self, url: str) -> bool:
         """A listed host may have a port, and then allows only that one."""
         try:

@@ -29,7 +29,7 @@ class Site:
     def set_up(cls, config: Config) -> "Site":
         """Makes its folder, which only this user can read, and brings the database up to date."""
         os.umask(0o077)
-        mark, kind = config.folder / "database", "external" if config.database else "own"
+        mark, kind = config.mark, "external" if config.database else "own"
         config.folder.mkdir(parents=True, exist_ok=True)
         if not mark.exists():
             if any(config.folder.iterdir()):

@@ -25,7 +25,7 @@ _HEADING = re.compile(
 _MOST_HEADINGS = 300
 _LINE_END = Pattern(r"[\r\n]")
 _LONGEST_HEADING = 50
-_CENTURY = Pattern("[12][09][0-9]")
+_YEAR_START = Pattern("[12][09][0-9]")
 _YEAR = re.compile(r"[12](?<!\d\d)[09]\d\d(?!\d)")
 # Without a heading, a list has this many entries in a row, and most say where they were published.
 _FEWEST_ENTRIES = 3
@@ -65,7 +65,7 @@ def _headed(text: str) -> Spans:
 
 
 def _unheaded(text: str, headed: Spans) -> Iterator[tuple[int, int]]:
-    years = [at for at in _CENTURY.starts(text) if _YEAR.match(text, at)]
+    years = [at for at in _YEAR_START.starts(text) if _YEAR.match(text, at)]
     reached = 0
     for year, third in zip(years, years[_FEWEST_ENTRIES - 1 :], strict=False):
         if year < reached or third - year > 2 * _LONGEST_ENTRY:

@@ -37,7 +37,7 @@ def member_report(
         meta=member.meta,
     )
     dated = [replace(s, later=True) if is_later(s.meta, member.meta) else s for s in sources]
-    return credited(own, dated, partial(_native.word_spans, member.text)) if dated else own
+    return credited(own, dated, partial(_native.word_spans, member.text))
 
 
 def author_rows(

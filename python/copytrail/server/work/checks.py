@@ -84,12 +84,13 @@ def _check(shop: Workshop, submission_id: str, options: Options, owned: frozense
 
 def record(shop: Workshop, done: Sequence[tuple[Job, Checked]]) -> None:
     jobs = [job for job, _ in done]
+    subjects = [job.subject for job in jobs]
     reports, cited = _save(shop, {job.subject: own.report for job, own in done if own.report})
     with shop.finishing(jobs) as session:
-        known = access.submissions_among(session, set().union(*cited.values(), _subjects(jobs)))
+        known = access.submissions_among(session, set().union(*cited.values(), subjects))
         # Other settings may have been asked for meanwhile.
         others = select(Job.kind, Job.subject).where(
-            Job.subject.in_(_subjects(jobs)), Job.id.not_in([job.id for job in jobs])
+            Job.subject.in_(subjects), Job.id.not_in([job.id for job in jobs])
         )
         waiting = {(kind, name) for kind, name in session.execute(others)}
         again = set(_having_missed(session, cited, known))
@@ -110,10 +111,6 @@ def record(shop: Workshop, done: Sequence[tuple[Job, Checked]]) -> None:
         for name in again:
             known[name].check_status = "PROCESSING"
         submissions.enqueue(session, "check", *again)
-
-
-def _subjects(jobs: Sequence[Job]) -> list[str]:
-    return [job.subject for job in jobs]
 
 
 def _save(

@@ -7,11 +7,12 @@ from sqlalchemy.orm import Session
 
 import copytrail
 from copytrail import Document, InputError
+from copytrail.engine.rules.prompts import FEWEST_HOLDERS
 from copytrail.server import access, submissions
 from copytrail.server.tables import Collection, Job, Submission
 from copytrail.server.work.workshop import Workshop
 
-_FEWEST, _MOST = 4, 30
+_MOST = 30
 _LONGEST = 200_000
 
 
@@ -20,7 +21,7 @@ def look_if_due(session: Session, collection: Collection) -> None:
     if collection.prompt_sample < _MOST:
         own = Submission.collection_id == collection.id, Submission.status == "COMPLETE"
         count = session.scalar(select(func.count(Submission.owner.distinct())).where(*own)) or 0
-        if count >= max(_FEWEST, 2 * collection.prompt_sample):
+        if count >= max(FEWEST_HOLDERS, 2 * collection.prompt_sample):
             collection.prompt_sample = count
             submissions.enqueue(session, "prompt", collection.id)
 
@@ -35,7 +36,7 @@ def find_prompt(shop: Workshop, job: Job) -> None:
     texts = (shop.files.document(name).visible_text for name in ids)
     sample = [Document(text, f"{n}") for n, text in enumerate(texts) if len(text) <= _LONGEST]
     prompts = []
-    if len(sample) >= _FEWEST:
+    if len(sample) >= FEWEST_HOLDERS:
         with suppress(InputError):  # none has words that count
             prompts = [t.text for t in copytrail.scan(sample).likely_templates if t.set_aside]
     is_new = prompts != shop.files.texts(job.subject, "prompts")

@@ -172,9 +172,8 @@ def _part_for(report: Report, finding: Finding, most_rows: int) -> tuple[Passage
     rows = zip(passage.pieces, passage.context, strict=True)
     own = [row for row in rows if row[0].start < finding.end and finding.start < row[0].end]
     pieces, context = zip(*own[:most_rows], strict=True)
-    return replace(passage, pieces=pieces, context=context, words=finding.words), len(
-        own
-    ) > most_rows
+    is_cut = len(own) > most_rows
+    return replace(passage, pieces=pieces, context=context, words=finding.words), is_cut
 
 
 def _paragraphs(report: Report) -> list[dict[str, Any]]:
