@@ -1,21 +1,23 @@
 """A report as one person may see it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Executable, bindparam, select
 from sqlalchemy.orm import Session
 
 from copytrail import Report
 from copytrail.server.database import in_parts
 from copytrail.server.submissions import stamp
-from copytrail.server.tables import Collection, Member, Submission, User
+from copytrail.server.tables import Collection, Member, Status, Submission, User
 from copytrail.views.redaction import redacted, renamed
 
 DELETED = "A deleted submission"
 ELSEWHERE = "A submission elsewhere"
-_AMONG = select(Submission).where(Submission.id.in_(bindparam("ids")))
+_IS_AMONG = Submission.id.in_(bindparam("ids"))
+_WHOLE = select(Submission).where(_IS_AMONG)
+_STATUSES = select(Submission.id, Submission.status).where(_IS_AMONG)
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,18 @@ def member(session: Session, user: User) -> Viewer:
     return Viewer(user.email, "submissions", own, may_review=True)
 
 
+def _rows_among(session: Session, query: Executable, ids: Iterable[str]) -> Iterator[Any]:
+    wanted = {name for name in ids if len(name) == 36 and name.isascii() and name.isprintable()}
+    return (row for part in in_parts(wanted) for row in session.execute(query, {"ids": part}))
+
+
 def submissions_among(session: Session, ids: Iterable[str]) -> dict[str, Submission]:
     """Of some sources, those that are not from a reference archive."""
-    wanted = {name for name in ids if len(name) == 36 and name.isascii() and name.isprintable()}
-    found = (session.scalars(_AMONG, {"ids": part}) for part in in_parts(wanted))
-    return {submission.id: submission for part in found for submission in part}
+    return {submission.id: submission for [submission] in _rows_among(session, _WHOLE, ids)}
+
+
+def statuses_among(session: Session, ids: Iterable[str]) -> dict[str, Status]:
+    return dict(_rows_among(session, _STATUSES, ids))
 
 
 def source_ids(report: Report) -> set[str]:

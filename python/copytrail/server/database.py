@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,20 @@ class Database:
         with self._writing, self.reading() as session, session.begin():
             session.execute(text(begin))
             yield session
+
+    def value(self, query: str, key: str) -> str | None:
+        """One value by `:key`. Every call of the API needs one, and SQLAlchemy would take ten
+        times as long as SQLite does."""
+        if self.is_sqlite:
+            rows = self._plain.execute(query, {"key": key}).fetchall()
+        else:
+            with self.engine.connect() as connection:
+                rows = connection.execute(text(query), {"key": key}).all()
+        return rows[0][0] if rows else None
+
+    @cached_property
+    def _plain(self) -> Any:
+        return self.engine.raw_connection()
 
     def forget_deleted(self) -> bool:
         """Empties SQLite's log, which still has deleted rows. A reader can be in the way."""

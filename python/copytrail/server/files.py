@@ -5,8 +5,10 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,6 +16,7 @@ from copytrail import Document, Report
 from copytrail.model.result import from_plain, to_plain
 
 Part = Literal["original", "document", "report", "template", "prompts"]
+_WRITERS = 8
 
 
 class Files:
@@ -46,6 +49,11 @@ class Files:
 
     def save(self, own_id: str, part: Part, value: Any) -> None:
         self.write(own_id, part, gzip.compress(json.dumps(to_plain(value)).encode(), 1))
+
+    def save_all(self, part: Part, values: Mapping[str, Any]) -> None:
+        """Side by side, since each waits for the disk twice."""
+        with ThreadPoolExecutor(_WRITERS) as pool:
+            list(pool.map(self.save, values, repeat(part), values.values()))
 
     def _load(self, own_id: str, part: Part) -> Any:
         return json.loads(gzip.decompress(self.path(own_id, part).read_bytes()))

@@ -5,7 +5,7 @@ import json
 import time
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from copytrail.server.accounts import end_tokens
@@ -39,7 +39,8 @@ def enqueue(session: Session, kind: JobKind, *subjects: str) -> None:
             Job.subject.in_(part), Job.kind == kind, Job.starts == 0
         )
         known = set(session.scalars(waiting))
-        session.add_all(Job(kind=kind, subject=name) for name in part if name not in known)
+        if new := [{"kind": kind, "subject": name} for name in part if name not in known]:
+            session.execute(insert(Job), new)
 
 
 def request_check(session: Session, *asked: Submission) -> None:

@@ -32,8 +32,9 @@ _BYTES = {
     }
 }
 _MOST_CUSTOM = 10_000
-_TENANT_OF = select(Submission.tenant).where(
-    Submission.id == bindparam("id"), Submission.status != "DELETED"
+_TENANT_OF = "SELECT tenant FROM submissions WHERE id = :key AND status != 'DELETED'"
+_COLLECTION = select(Collection.id).filter_by(
+    tenant=bindparam("tenant"), context=bindparam("context"), external_id=bindparam("external_id")
 )
 
 
@@ -125,7 +126,7 @@ async def create(
 def _collection_id(session: Session, tenant: str, about: models.Metadata) -> str:
     key = {"tenant": tenant, "context": about.group_context.id, "external_id": about.group.id}
     known = session.info.setdefault("collections", {})  # once for a transaction
-    found = known.get(tuple(key.values())) or session.scalar(select(Collection.id).filter_by(**key))
+    found = known.get(tuple(key.values())) or session.scalar(_COLLECTION, key)
     if found is None:
         parts = (tenant, *(group.name or group.id for group in (about.group_context, about.group)))
         session.add(Collection(id=(found := new_id()), name=" / ".join(filter(None, parts)), **key))
@@ -140,7 +141,7 @@ async def upload(id: str, request: Request, site: ThisSite, tenant: Tenant) -> m
 
     They are on the disk when it answers.
     """
-    if not is_id(id) or await looked_up(site, _TENANT_OF, id=id) != tenant:
+    if not is_id(id) or await looked_up(site, _TENANT_OF, id) != tenant:
         raise not_found()
     allow_body(request, submissions.MOST_UPLOAD_BYTES)
     scratch, name = site.files.scratch(), _file_name(request.headers.get("content-disposition", ""))

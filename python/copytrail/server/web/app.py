@@ -48,6 +48,8 @@ def create_app(site: Site) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        # Its records would hold the links' secrets, and a variable can have them sent away.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.site, app.state.writer = site, GroupWriter(site.database)
     app.state.by_account, app.state.by_address = Throttle(10), Throttle(100)
@@ -66,14 +68,15 @@ def create_app(site: Site) -> FastAPI:
         Exception,
     ):
         app.add_exception_handler(kind, _answer_error)
-    # It holds only the state of a sign-in with OpenID.
-    app.add_middleware(
-        SessionMiddleware,
-        secret_key=secrets.token_hex(32),
-        session_cookie="copytrail_openid",
-        max_age=600,
-        https_only=is_secure(site),
-    )
+    if app.state.provider:
+        # It holds only the state of a sign-in with OpenID.
+        app.add_middleware(
+            SessionMiddleware,
+            secret_key=secrets.token_hex(32),
+            session_cookie="copytrail_openid",
+            max_age=600,
+            https_only=is_secure(site),
+        )
     app.add_middleware(_Safeguards)
     return app
 

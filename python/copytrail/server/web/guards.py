@@ -3,25 +3,23 @@
 import re
 import secrets
 from collections.abc import AsyncIterator
-from typing import Annotated, TypeVar
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from sqlalchemy import Select, bindparam, select
+from fastapi.security import HTTPBearer
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
+from starlette.requests import HTTPConnection
 
 from copytrail.server import accounts
 from copytrail.server.site import Site
-from copytrail.server.tables import Collection, Key, Member, Submission, User, storable
-
-T = TypeVar("T")
+from copytrail.server.tables import Collection, Member, Submission, User, storable
 
 MOST_DROP_BYTES, MOST_DROP_FILES = 2_000_000_000, 5000
 _ID = re.compile(r"[0-9a-f-]{36}")
-_TENANT = select(Key.tenant).where(Key.hash == bindparam("hash"), ~Key.is_revoked)
+_TENANT = "SELECT tenant FROM api_keys WHERE hash = :key AND NOT is_revoked"
 
 
 class SignInNeededError(Exception):
@@ -62,25 +60,23 @@ def cookie_name(site: Site) -> str:
     return "__Host-copytrail" if is_secure(site) else "copytrail"
 
 
-async def looked_up(site: Site, query: Select[T], **values: str) -> T | None:
-    """One value by a key. SQLite has it sooner than a thread could take over, and never waits."""
-
-    def look_up() -> T | None:
-        with site.database.engine.connect() as connection:
-            return connection.scalar(query, values)
-
-    return look_up() if site.database.is_sqlite else await run_in_threadpool(look_up)
+async def looked_up(site: Site, query: str, key: str) -> str | None:
+    """SQLite has one value sooner than a thread could take over, and never waits."""
+    if site.database.is_sqlite:
+        return site.database.value(query, key)
+    return await run_in_threadpool(site.database.value, query, key)
 
 
-async def _tenant(
-    site: ThisSite,
-    given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> str:
-    if given and (name := await looked_up(site, _TENANT, hash=accounts.digest(given.credentials))):
-        return name
-    raise HTTPException(
-        401, "The key is missing, wrong or revoked.", {"WWW-Authenticate": "Bearer"}
-    )
+class _KeyHolder(HTTPBearer):
+    """It has no dependency of its own, since FastAPI works each out anew for every request."""
+
+    async def __call__(self, request: HTTPConnection) -> Any:
+        given, site = await super().__call__(request), request.app.state.site
+        if given and (name := await looked_up(site, _TENANT, accounts.digest(given.credentials))):
+            return name
+        raise HTTPException(
+            401, "The key is missing, wrong or revoked.", {"WWW-Authenticate": "Bearer"}
+        )
 
 
 def _user(request: Request, site: ThisSite) -> User:
@@ -94,7 +90,7 @@ def _user(request: Request, site: ThisSite) -> User:
     return user
 
 
-Tenant = Annotated[str, Depends(_tenant)]
+Tenant = Annotated[str, Depends(_KeyHolder(scheme_name="HTTPBearer", auto_error=False))]
 SignedIn = Annotated[User, Depends(_user)]
 
 

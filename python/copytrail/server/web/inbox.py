@@ -1,6 +1,7 @@
 """The rows of a collection's table."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, or_, select
@@ -42,6 +43,7 @@ def rows_of(
 ) -> list[Row]:
     own = session.scalars(query).all()
     sources = access.submissions_among(session, filter(None, (s.top_source for s in own)))
+    place_of = cache(partial(session.get_one, Collection))
 
     def source_name(name: str) -> str:
         if (source := sources.get(name)) is None:
@@ -50,7 +52,7 @@ def rows_of(
             return access.DELETED
         if source.collection_id not in viewer.collections:
             return access.ELSEWHERE
-        return access.name_of(source, session.get_one(Collection, source.collection_id))
+        return access.name_of(source, place_of(source.collection_id))
 
     rows = []
     for submission in own:

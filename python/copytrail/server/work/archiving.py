@@ -17,7 +17,7 @@ def index(shop: Workshop, jobs: Sequence[Job]) -> None:
         batch = access.submissions_among(session, (job.subject for job in jobs)).values()
     live = [submission for submission in batch if submission.status == "COMPLETE"]
     if new := [s.id for s in live if s.is_stored and not (s.checked and s.id in shop.archive)]:
-        shop.archive.add(map(shop.files.document, new))
+        shop.archive.add(map(shop.texts.load, new))
     if unwanted := [s.id for s in live if not s.is_stored and s.id in shop.archive]:
         shop.archive.remove(unwanted)
     with shop.finishing(jobs) as session:
@@ -40,6 +40,7 @@ def erase(shop: Workshop, jobs: Sequence[Job]) -> None:
             if shop.files.path(name, "report").exists():
                 report = redacted(shop.files.report(name), dict.fromkeys(ids, access.DELETED))
                 shop.files.save(name, "report", report)
+        shop.texts.release(*ids)
         for name in ids:
             shop.files.erase(name)
     if not shop.database.forget_deleted():

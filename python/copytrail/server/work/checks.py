@@ -36,6 +36,7 @@ def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Calla
     columns = Submission.owner, Submission.id, Collection
     for owner, name, place in session.execute(select(*columns).join(Collection).where(theirs)):
         by_owner[owner].append((name, place))
+    archives = list(filter(None, [shop.archive, *shop.references]))
 
     @cache
     def templates(collection_id: str) -> list[Document]:
@@ -55,7 +56,7 @@ def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Calla
             "min_words": asked.get("min_words", 0),
             "meaning": shop.config.meaning,
         }
-        return partial(_check, shop, submission.id, options, frozenset(owned))
+        return partial(_check, shop, submission.id, archives, options, frozenset(owned))
 
     return [task(known[job.subject]) for job in jobs]
 
@@ -68,14 +69,20 @@ def _no_sources(submission: Submission, owned: Mapping[str, Collection]) -> Iter
             yield name
 
 
-def _check(shop: Workshop, submission_id: str, options: Options, owned: frozenset[str]) -> Checked:
+def _check(
+    shop: Workshop,
+    submission_id: str,
+    archives: Sequence[Archive],
+    options: Options,
+    owned: frozenset[str],
+) -> Checked:
     try:
-        document = shop.files.document(submission_id)
+        document = shop.texts.load(submission_id)
     except FileNotFoundError:
         return Checked()
-    archives: list[Archive | Document] = [shop.archive, *shop.references]
+    shop.texts.release(submission_id)
     try:
-        report = copytrail.check(document, list(filter(None, archives)) or [document], **options)
+        report = copytrail.check(document, archives or [document], **options)
     except ReadError as error:
         return Checked(error=("TOO_LITTLE_TEXT", error.cause))
     references = (each.path.name for each in shop.references if each.path)
@@ -123,8 +130,8 @@ def _save(
     sources = {name: {source.id for source in own.sources} for name, own in reports.items()}
     with shop.saving:
         with shop.database.reading() as session:
-            known = access.submissions_among(session, set().union(*sources.values(), reports))
-        gone = {name for name, submission in known.items() if submission.status == "DELETED"}
+            known = access.statuses_among(session, set().union(*sources.values(), reports))
+        gone = {name for name, status in known.items() if status == "DELETED"}
         cited = {name: sources[name] & known.keys() for name in reports.keys() - gone}
         if pairs := {(source, name) for name, own in cited.items() for source in own - gone}:
             with shop.database.writing() as session:
@@ -134,7 +141,7 @@ def _save(
         for name in cited:
             hidden = dict.fromkeys(sources[name] & gone, access.DELETED)
             saved[name] = redacted(reports[name], hidden) if hidden else reports[name]
-            shop.files.save(name, "report", saved[name])
+        shop.files.save_all("report", saved)
     return saved, cited
 
 

@@ -2,9 +2,10 @@
 
 import logging
 import time
+from collections import Counter
 from typing import NoReturn
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from copytrail.server.tables import Job
 from copytrail.server.work import archiving, checks, intake, prompts, webhooks
@@ -17,10 +18,10 @@ from copytrail.system.threads import threads_in_use
 _log = logging.getLogger("copytrail.server")
 
 _POLL_SECONDS, _CLOCK_SECONDS = 0.05, 5
-# While this many files are being read, a check waits up to this long. It then meets its classmates
-# in the archive, and need not be repeated for them.
+# While this many are on their way into the archive, a check waits up to this long. It then meets its
+# classmates there, and need not be repeated for them.
 _BURST, _BURST_SECONDS = 20, 10
-_DUE_KINDS = select(Job.kind).where(Job.not_before <= bindparam("now")).distinct()
+_DUE = select(Job.kind, func.count()).where(Job.not_before <= bindparam("now")).group_by(Job.kind)
 
 
 class Dispatcher:
@@ -29,11 +30,10 @@ class Dispatcher:
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
         threads = threads_in_use() + 4
-        self._reading = StagedLane(shop, "read", intake.prepare, intake.record, threads)
         self._checking = StagedLane(shop, "check", checks.prepare, checks.record, threads)
         self._lanes = [
             Lane(shop, {"unpack": intake.unpack}, 2),
-            self._reading,
+            StagedLane(shop, "read", intake.prepare, intake.record, threads),
             BatchLane(shop, {"index": archiving.index, "erase": archiving.erase}, 1),
             Lane(shop, {"prompt": prompts.find_prompt}, 2),
             self._checking,
@@ -57,9 +57,10 @@ class Dispatcher:
 
     def _start(self) -> int:
         with self._shop.database.reading() as session:
-            due = set(session.scalars(_DUE_KINDS, {"now": time.time()}))
-        lanes = (lane for lane in self._lanes if due.intersection(lane.kinds))
-        chosen = [(lane, jobs) for lane in lanes if (jobs := self._waiting(lane))]
+            due = Counter(dict(session.execute(_DUE, {"now": time.time()}).tuples().all()))
+        waits = {self._checking: _BURST_SECONDS} if due["read"] + due["index"] >= _BURST else {}
+        lanes = (lane for lane in self._lanes if due.keys() & lane.kinds)
+        chosen = [(lane, jobs) for lane in lanes if (jobs := self._waiting(lane, waits.get(lane, 0)))]
         if not (ids := [job.id for _, jobs in chosen for job in jobs]):
             return 0
         with self._shop.database.writing() as session:
@@ -70,15 +71,14 @@ class Dispatcher:
             lane.start(jobs)
         return len(ids)
 
-    def _waiting(self, lane: Lane) -> list[Job]:
+    def _waiting(self, lane: Lane, least_wait: float = 0) -> list[Job]:
         # Taken first: a job that ends after this is then not started again.
         running, room = lane.running.copy(), lane.room
         if room <= 0:
             return []
-        is_early = lane is self._checking and len(self._reading.running) >= _BURST
         due = select(Job).where(
             Job.kind.in_(lane.kinds),
-            Job.not_before <= time.time() - (_BURST_SECONDS if is_early else 0),
+            Job.not_before <= time.time() - least_wait,
             Job.subject.not_in([subject for _, subject in running]),
         )
         due, is_usual = due.order_by(Job.not_before), Job.starts < USUAL_STARTS

@@ -114,19 +114,14 @@ def _read(shop: Workshop, submission: Submission) -> Read:
 
 def record(shop: Workshop, done: Sequence[tuple[Job, Read]]) -> None:
     outcomes = {job.subject: outcome for job, outcome in done}
-
-    def waiting(session: Session) -> list[Submission]:
-        known = access.submissions_among(session, outcomes).values()
-        return [submission for submission in known if submission.status == "PROCESSING"]
-
     with shop.saving:
         with shop.database.reading() as session:
-            live = waiting(session)
-        for submission in live:
-            if isinstance(outcome := outcomes[submission.id], Document):
-                shop.files.save(submission.id, "document", outcome)
+            statuses = access.statuses_among(session, outcomes)
+        wanted = {name: read for name, read in outcomes.items() if statuses[name] == "PROCESSING"}
+        shop.texts.save({name: read for name, read in wanted.items() if isinstance(read, Document)})
     with shop.finishing([job for job, _ in done]) as session:
-        live = waiting(session)
+        known = access.submissions_among(session, outcomes).values()
+        live = [submission for submission in known if submission.status == "PROCESSING"]
         for submission in live:
             if isinstance(outcome := outcomes[submission.id], Unread):
                 submissions.fail(session, submission, *outcome)

@@ -145,12 +145,15 @@ class StagedLane(Lane, Generic[Outcome]):
 
     def _keep_recording(self) -> None:
         while True:
-            done = [self._done.get()]
-            if len(self.running) > 1:
-                time.sleep(GATHER_SECONDS)
-            done += [self._done.get() for _ in range(self._done.qsize())]
-            for group in _suspects_apart(done, lambda pair: pair[0]):
+            for group in _suspects_apart(self._gathered(), lambda pair: pair[0]):
                 self._end_with(partial(self._record, group), [job for job, _ in group])
+
+    def _gathered(self) -> list[tuple[Job, Outcome]]:
+        done = [self._done.get()]
+        deadline = time.monotonic() + GATHER_SECONDS
+        while self._done.qsize() + 1 < len(self.running) and time.monotonic() < deadline:
+            time.sleep(GATHER_SECONDS / 10)
+        return done + [self._done.get() for _ in range(self._done.qsize())]
 
 
 def _suspects_apart(items: Sequence[T], job_of: Callable[[T], Job]) -> Iterator[list[T]]:

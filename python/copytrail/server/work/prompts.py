@@ -33,7 +33,7 @@ def find_prompt(shop: Workshop, job: Job) -> None:
         )
         rows = session.execute(first.order_by(Submission.created).limit(10 * _MOST))
         ids = list({owner: name for name, owner in rows}.values())[:_MOST]
-    texts = (shop.files.document(name).visible_text for name in ids)
+    texts = (shop.texts.load(name).visible_text for name in ids)
     sample = [Document(text, f"{n}") for n, text in enumerate(texts) if len(text) <= _LONGEST]
     prompts = []
     if len(sample) >= FEWEST_HOLDERS:

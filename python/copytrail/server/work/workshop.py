@@ -11,6 +11,7 @@ from copytrail import Archive
 from copytrail.server.config import Config
 from copytrail.server.site import Site
 from copytrail.server.tables import Job
+from copytrail.server.work.texts import Texts
 
 
 class Workshop(Site):
@@ -18,6 +19,7 @@ class Workshop(Site):
         super().__init__(config)
         self.archive = Archive.open(self.files.archive)
         self.references = list(map(Archive.open, config.against))
+        self.texts = Texts(self.files)
         self.saving = threading.Lock()
         """Held by erasure, and from seeing that a submission exists until its words are saved."""
         self.has_room = threading.Event()
