@@ -31,7 +31,7 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("copytrail").setLevel(logging.ERROR)  # its notices name people's files
     with suppress(AttributeError):
-        os.nice(5)  # pages come first
+        os.nice(10)  # pages come first
     gc.freeze()  # the libraries' objects need never be searched again
     with FileLock(config.folder / "worker.lock"):
         Dispatcher(Workshop(config)).run()

@@ -2,12 +2,11 @@
 
 import logging
 import time
-from collections import Counter
 from typing import NoReturn
 
 from sqlalchemy import bindparam, func, select, update
 
-from copytrail.server.tables import Job
+from copytrail.server.tables import Job, JobKind
 from copytrail.server.work import archiving, checks, intake, prompts, webhooks
 from copytrail.server.work.clock import keep_time
 from copytrail.server.work.failures import USUAL_STARTS
@@ -18,10 +17,15 @@ from copytrail.system.threads import threads_in_use
 _log = logging.getLogger("copytrail.server")
 
 _POLL_SECONDS, _CLOCK_SECONDS = 0.05, 5
-# While this many are on their way into the archive, a check waits up to this long. It then meets its
-# classmates there, and need not be repeated for them.
-_BURST, _BURST_SECONDS = 20, 10
-_DUE = select(Job.kind, func.count()).where(Job.not_before <= bindparam("now")).group_by(Job.kind)
+# While this many files are being read, the later steps wait up to so many seconds. The archive then
+# gets few segments, and a check meets its classmates there and need not be repeated for them.
+_BURST = 20
+_BURST_SECONDS = {"index": 2, "check": 10}
+_DUE = (
+    select(Job.kind, func.count(), func.min(Job.not_before))
+    .where(Job.not_before <= bindparam("now"))
+    .group_by(Job.kind)
+)
 
 
 class Dispatcher:
@@ -56,11 +60,9 @@ class Dispatcher:
             self._shop.has_room.wait(_POLL_SECONDS)
 
     def _start(self) -> int:
-        with self._shop.database.reading() as session:
-            due = Counter(dict(session.execute(_DUE, {"now": time.time()}).tuples().all()))
-        waits = {self._checking: _BURST_SECONDS} if due["read"] + due["index"] >= _BURST else {}
-        lanes = (lane for lane in self._lanes if due.keys() & lane.kinds)
-        chosen = [(lane, jobs) for lane in lanes if (jobs := self._waiting(lane, waits.get(lane, 0)))]
+        ready = self._ready_kinds()
+        lanes = (lane for lane in self._lanes if ready.intersection(lane.kinds))
+        chosen = [(lane, jobs) for lane in lanes if (jobs := self._waiting(lane))]
         if not (ids := [job.id for _, jobs in chosen for job in jobs]):
             return 0
         with self._shop.database.writing() as session:
@@ -71,14 +73,21 @@ class Dispatcher:
             lane.start(jobs)
         return len(ids)
 
-    def _waiting(self, lane: Lane, least_wait: float = 0) -> list[Job]:
+    def _ready_kinds(self) -> set[JobKind]:
+        with self._shop.database.reading() as session:
+            due = session.execute(_DUE, {"now": (now := time.time())}).all()
+        is_burst = any(kind == "read" and count >= _BURST for kind, count, _ in due)
+        waits = _BURST_SECONDS if is_burst else {}
+        return {kind for kind, _, since in due if now - since >= waits.get(kind, 0)}
+
+    def _waiting(self, lane: Lane) -> list[Job]:
         # Taken first: a job that ends after this is then not started again.
         running, room = lane.running.copy(), lane.room
         if room <= 0:
             return []
         due = select(Job).where(
             Job.kind.in_(lane.kinds),
-            Job.not_before <= time.time() - least_wait,
+            Job.not_before <= time.time(),
             Job.subject.not_in([subject for _, subject in running]),
         )
         due, is_usual = due.order_by(Job.not_before), Job.starts < USUAL_STARTS
