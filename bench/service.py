@@ -1,19 +1,22 @@
 """The server under a burst of essays, with and without being killed."""
 
 import io
+import json
 import random
 import re
 import statistics
 import threading
 import time
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from html import escape
+from http.client import HTTPConnection, HTTPException
+from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-import httpx2
 from copytrail import Archive
 
 from bench import corpora
@@ -22,9 +25,7 @@ from bench.results import Row, at_least, at_most
 from bench.serving import Plugin, Server
 from bench.timing import seconds
 
-T = TypeVar("T")
-
-_ESSAYS, _CLIENTS, _KILLS = 2000, 20, 20
+_ESSAYS, _CLIENTS, _KILLS, _ROUNDS = 2000, 20, 20, 5
 _WORD_XML = '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
 
 
@@ -40,27 +41,49 @@ def docx(text: str) -> bytes:
     return saved.getvalue()
 
 
-def _insisting(call: Callable[[], T]) -> T:
-    """As a plugin does when it gets no answer."""
-    for _ in range(600):
-        try:
-            return call()
-        except httpx2.TransportError:
-            time.sleep(0.1)
-    raise TimeoutError("the server did not come back")
+class _Sender(Plugin):
+    """One client, on its own connection. It shares the server's cores, so it must be light."""
+
+    def __init__(self, plugin: Plugin) -> None:
+        self.key = plugin.key
+        self._connection = HTTPConnection(plugin.http.base_url.netloc.decode(), timeout=120)
+
+    def call(self, method: str, path: str, status: int, **arguments: Any) -> Any:
+        headers = {"Authorization": f"Bearer {self.key}", **arguments.get("headers", {})}
+        if (body := arguments.get("content")) is None:
+            body = json.dumps(arguments["json"]).encode()
+            headers["Content-Type"] = "application/json"
+        for _ in range(600):
+            try:
+                self._connection.request(method, f"/api/v1/{path}", body, headers)
+                answer = self._connection.getresponse()
+                content = answer.read()
+            except (OSError, HTTPException):  # a plugin that gets no answer asks again
+                self._connection.close()
+                time.sleep(0.1)
+            else:
+                assert answer.status == status, content
+                return json.loads(content)
+        raise TimeoutError("the server did not come back")
+
+    def close(self) -> None:
+        self._connection.close()
 
 
 def hand_in(plugin: Plugin, essays: Sequence[bytes], clients: int) -> list[str]:
     """Gives their ids when each has been acknowledged."""
 
-    def one(number: int) -> str:
-        own = _insisting(lambda: plugin.create(f"student {number}"))
-        _insisting(lambda: plugin.upload(own, essays[number], "essay.docx"))
-        _insisting(lambda: plugin.request_check(own))
-        return own
+    def send_share(first: int) -> list[str]:
+        ids = []
+        with closing(_Sender(plugin)) as sender:
+            for number in range(first, len(essays), clients):
+                ids.append(own := sender.create(f"student {number}"))
+                sender.upload(own, essays[number], "essay.docx")
+                sender.request_check(own)
+        return ids
 
     with ThreadPoolExecutor(clients) as pool:
-        return list(pool.map(one, range(len(essays))))
+        return [own for ids in pool.map(send_share, range(clients)) for own in ids]
 
 
 def faults_after_kills(
@@ -75,7 +98,7 @@ def faults_after_kills(
             server.kill()
             server.start()
             ids += sending.result()
-    ended = {own: _insisting(lambda own=own: plugin.finished(own))["status"] for own in ids}
+    ended = {own: plugin.finished(own)["status"] for own in ids}
     faults = [f"{own} is {status}" for own, status in ended.items() if status != "COMPLETE"]
     archive = Archive.open(server.data / "archive")
     if sorted(archive) != sorted(ids) or archive.verify() != len(essays):
@@ -106,8 +129,9 @@ def _batch_seconds(essays: Sequence[bytes]) -> float:
     )
 
 
-def burst() -> Iterator[Row]:
-    essays, server = _essays(), Server(corpora.scratch_folder() / "data")
+def _served(essays: Sequence[bytes]) -> tuple[float, list[float]]:
+    """The seconds until all have their reports, and those of each look at the inbox meanwhile."""
+    server = Server(corpora.scratch_folder() / "data")
     admin, plugin, is_done, times = server.admin(), server.plugin(), threading.Event(), []
     plugin.create("someone")
     [inbox] = re.findall(r'href="(/collections/[^"]+)"', admin.http.get("/").text)
@@ -125,8 +149,15 @@ def burst() -> Iterator[Row]:
     is_done.set()
     assert all(plugin.finished(own)["status"] == "COMPLETE" for own in ids)
     server.kill()
-    batch = _batch_seconds(essays)
-    rates = f" ({len(ids) / taken:.0f} against {len(ids) / batch:.0f} a second)"
+    return taken, times
+
+
+def burst() -> Iterator[Row]:
+    essays = _essays()
+    rounds = [(*_served(essays), _batch_seconds(essays)) for _ in range(_ROUNDS)]
+    served, inbox_times, batches = zip(*rounds, strict=True)
+    taken, batch = statistics.median(served), statistics.median(batches)
+    rates = f" ({len(essays) / taken:.0f} against {len(essays) / batch:.0f} a second)"
     yield at_least(
         "essays completed, over `index` and `check` in a batch",
         batch / taken,
@@ -134,7 +165,7 @@ def burst() -> Iterator[Row]:
         "{:.2f}×",
         rates,
     )
-    slow = 1000 * statistics.quantiles(times, n=20)[-1]
+    slow = 1000 * statistics.quantiles(chain(*inbox_times), n=20)[-1]
     yield at_most("95% of the inbox's requests meanwhile take under", slow, 200, "{:.0f} ms")
 
 

@@ -2,16 +2,19 @@
 
 import asyncio
 import threading
+import time
 
 import pytest
+from copytrail import Document
 from copytrail.server import submissions
 from copytrail.server.config import Config
 from copytrail.server.tables import Job, Submission
 from copytrail.server.web.grouping import GroupWriter
-from copytrail.server.work import checks
+from copytrail.server.work import archiving, checks
 from copytrail.server.work.dispatcher import Dispatcher
 from copytrail.server.work.failures import USUAL_STARTS
 from copytrail.server.work.lanes import StagedLane
+from copytrail.server.work.texts import Texts
 from copytrail.server.work.workshop import Workshop
 from fastapi import HTTPException
 from sqlalchemy import delete, select, update
@@ -93,6 +96,34 @@ def test_what_is_deleted_during_a_check_leaves_no_words_behind(shop, ids):
     checks.record(shop, list(zip(jobs, outcomes, strict=True)))
     assert not shop.files.path(ids["di"], "report").exists()
     assert [s.id for s in shop.files.report(ids["cy"]).sources] == ["A deleted submission (1)"]
+
+
+def test_an_erased_text_is_gone_from_memory_too(shop, ids):
+    shop.texts.save({ids["di"]: Document("Some words of hers.", ids["di"])})
+    archiving.erase(shop, started(shop, ids["di"]))
+    with pytest.raises(FileNotFoundError):
+        shop.texts.load(ids["di"])
+
+
+def test_only_the_newest_texts_stay_in_memory(shop):
+    texts = Texts(shop.files, most_characters=25)
+    documents = {name: Document(name * 5, name) for name in ("aa", "bb", "cc")}
+    for name in ("aa", "bb", "bb", "cc"):
+        texts.save({name: documents[name]})
+    assert {name: texts.load(name) for name in documents} == documents
+    assert [name for name, own in documents.items() if texts.load(name) is own] == ["bb", "cc"]
+
+
+@pytest.mark.parametrize(
+    ("reads", "waited", "ready"),
+    [(19, 0, {"index", "check"}), (20, 0, set()), (20, 3, {"index"}), (20, 11, {"index", "check"})],
+)
+def test_in_a_burst_the_later_steps_wait_but_not_for_ever(shop, monkeypatch, reads, waited, ready):
+    with shop.database.writing() as session:
+        for kind in ["read"] * reads + ["erase", "index", "check"]:
+            session.add(Job(kind=kind, subject="any", not_before=100))
+    monkeypatch.setattr(time, "time", lambda: 100 + waited)
+    assert Dispatcher(shop)._ready_kinds() == {"read", "erase", *ready}
 
 
 def lane_of(shop, work, record=lambda subject: None):
