@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 import socket
 import subprocess
 import sys
@@ -219,3 +220,17 @@ def test_a_copy_is_found_when_its_source_is_stored_later(submit, plugin):
     plugin.request_check(first)
     assert share == 0
     eventually(lambda: plugin.finished(copy)["overall_match_percentage"] == 100)
+
+
+def test_a_translation_is_found_and_the_inbox_says_how(model, start):
+    lines = (Path(__file__).parents[1] / "engine/lighthouse.tsv").read_text("utf-8").splitlines()
+    server, scores = start("--meaning"), []
+    plugin, admin = server.plugin(), server.admin()
+    for language, owner in enumerate(["english", "french"]):
+        text = " ".join(line.split("\t")[language] for line in lines)
+        plugin.upload(own := plugin.create(owner), text)
+        plugin.request_check(own)
+        scores.append(plugin.finished(own)["overall_match_percentage"])
+    [inbox] = re.findall(r'href="(/collections/[^"]+)"', admin.http.get("/").text)
+    assert scores == [0, 100] and "100% is by meaning alone" in admin.http.get(inbox).text
+    server.kill()

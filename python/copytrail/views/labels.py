@@ -80,6 +80,11 @@ def reason_label(reason: str) -> str:
     return _ASIDE.get(reason, reason)
 
 
+def meaning_caution(share: float) -> list[str]:
+    """For a row of a class's table, since such a match is less certain."""
+    return [f"{percent(share)} is by meaning alone"] if share else []
+
+
 def shares(report: Report) -> list[str]:
     """What the similarity is made of."""
     if not report.similarity:

@@ -11,7 +11,7 @@ from copytrail.model.course_names import submission
 from copytrail.model.meta import author_names
 from copytrail.model.report import Report, Source
 from copytrail.model.scan import AuthorRow, Scan
-from copytrail.views.labels import flag_label, percent
+from copytrail.views.labels import flag_label, meaning_caution, percent
 
 _MOST_AUTHORS = 4
 _DILUTED = 0.1
@@ -109,8 +109,7 @@ def to_look_at(row: AuthorRow, anonymise: bool = False) -> list[str]:
         for f in row.unread
     ]
     lines += [f"flag: {flag_label(kind)}" for kind in row.flags]
-    if row.by_meaning:
-        lines.append(f"{percent(row.by_meaning)} is by meaning alone")
+    lines += meaning_caution(row.by_meaning or 0)
     if (row.highest or 0) > (row.similarity or 0) + _DILUTED:
         lines.append(f"one file is {percent(row.highest or 0)} similar")
     return (

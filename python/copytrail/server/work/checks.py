@@ -15,7 +15,7 @@ from copytrail.engine.options import Options
 from copytrail.server import access, reviews, submissions
 from copytrail.server.tables import Citation, Collection, Job, Submission, storable
 from copytrail.server.work.workshop import Workshop
-from copytrail.views.labels import cautions
+from copytrail.views.labels import cautions, meaning_caution
 from copytrail.views.names import file_name, title_of
 from copytrail.views.redaction import redacted
 
@@ -177,7 +177,8 @@ def _keep_figures(submission: Submission, report: Report) -> None:
     submission.quoted, submission.identical = report.quoted, report.identical
     submission.reviewed = reviews.reviewed_share(submission, report)
     submission.top_source = _top_source(report)
-    submission.cautions = [storable(line) for _, line in cautions(report, examples=False)]
+    lines = [storable(line) for _, line in cautions(report, examples=False)]
+    submission.cautions = lines + meaning_caution(report.by_meaning)
 
 
 def _complete(session: Session, submission: Submission) -> None:
