@@ -35,6 +35,7 @@ def salvage(path):
         Archive.open(path, damaged=True).verify()
     lost, backup = hit.value.documents, path.with_suffix(".jsonl")
     assert all(name in str(hit.value) for name in lost)
+    assert "copytrail verify" not in str(hit.value)
     assert Archive.open(path, damaged=True).export(backup, salvage=True) == lost
     assert Archive.open(path, damaged=True).rebuild(salvage=True) == lost
     archive = Archive.open(path)

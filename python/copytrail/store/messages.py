@@ -5,20 +5,21 @@ from contextlib import contextmanager
 
 from copytrail.errors import ArchiveDamagedError, ArchiveError
 
-_REMEDY = (
-    "`copytrail verify` names the documents that are hit. `copytrail rebuild --salvage` keeps "
-    "all the others, and `copytrail export --salvage` copies them out."
+SALVAGE = (
+    "`copytrail rebuild --salvage` keeps those that are whole, and `copytrail export --salvage` "
+    "copies them out."
 )
+_VERIFY = f"`copytrail verify` names the documents that are hit. {SALVAGE}"
 
 
 @contextmanager
-def named(subject: object) -> Iterator[None]:
+def named(subject: object, if_damaged: str = _VERIFY) -> Iterator[None]:
     """Puts the archive's path in front of an error, once."""
     try:
         yield
     except ArchiveError as error:
         if error.cause is None:
             error.cause = str(error)
-            remedy = f".\n{_REMEDY}" if isinstance(error, ArchiveDamagedError) else ""
+            remedy = f".\n{if_damaged}" if isinstance(error, ArchiveDamagedError) else ""
             error.args = (f"{subject or 'the archive'} {error}{remedy}",)
         raise

@@ -8,7 +8,7 @@ from copytrail import _native
 from copytrail.errors import ArchiveDamagedError, ArchiveError
 from copytrail.model.document import digest_of
 from copytrail.model.header import Header
-from copytrail.store.messages import named
+from copytrail.store.messages import SALVAGE, named
 from copytrail.store.salvage import salvaged
 from copytrail.store.shards import Shard, Shards
 from copytrail.store.transaction import Transaction
@@ -26,7 +26,7 @@ def _checked_text(version: Version) -> str:
 
 
 def verify(shards: Shards, progress: Progress) -> int:
-    with named(shards.name):
+    with named(shards.name, SALVAGE):
         try:
             if shards.folder:
                 _native.shard_folders(shards.folder, damaged=False)
