@@ -31,7 +31,7 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
         "Document B",
         "Of A",
         "Of B",
-        "Identical",
+        "Word for word",
         "Cluster",
         *shown[0].scores,
     ]
@@ -84,7 +84,7 @@ def print_authors(screen: Screen, scan: Scan) -> None:
         "Words",
         "Similar",
         "Quoted",
-        "Identical",
+        "Word for word",
         "Top source",
         "Look at",
     ]
