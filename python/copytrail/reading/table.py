@@ -23,6 +23,11 @@ class Row:
     cells: dict[str, str]
 
 
+def allow_long_cells() -> None:
+    """The limit belongs to the whole process, so it is never lowered."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+
+
 def read_text(file: Path) -> str:
     """For a table or a listing, which is never a document."""
     try:
@@ -37,7 +42,7 @@ def read_table(file: Path, required: Mapping[str, Sequence[str]]) -> list[Row]:
     `required` gives each column that the header must have, with its other accepted names.
     """
     lines = list(io.StringIO(read_text(file), newline=""))
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    allow_long_cells()
     for delimiter in DELIMITERS:
         rows = _rows(lines, delimiter)
         for number, cells, _ in rows:

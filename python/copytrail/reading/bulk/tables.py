@@ -14,7 +14,7 @@ from copytrail.model.report import Failure
 from copytrail.reading.bulk.records import Fields, Records, document_of, plain_row, spelled
 from copytrail.reading.formats import UnreadableError
 from copytrail.reading.formats.plain import decode
-from copytrail.reading.table import DELIMITERS, MOST_TITLE_ROWS
+from copytrail.reading.table import DELIMITERS, MOST_TITLE_ROWS, allow_long_cells
 from copytrail.system.files import MAX_FILE_BYTES
 
 # A file this small may be a spreadsheet's, in any encoding. A larger one streams, as UTF-8.
@@ -34,7 +34,7 @@ def looks_like_table(line: bytes, fields: Fields) -> bool:
 def has_table_shape(data: bytes) -> bool:
     """Whether short names in the first line head rows of as many cells, whatever the names are."""
     top = data[:_SHAPE_BYTES].decode(errors="replace").removeprefix("\ufeff")
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    allow_long_cells()
     for mark in DELIMITERS:
         with suppress(csv.Error, ValueError):
             header, *rows = filter(None, csv.reader(io.StringIO(top, newline=""), delimiter=mark))
@@ -70,7 +70,7 @@ def read_csv(
     name: str, stream: IO[bytes], holder: str, fields: Fields, start: bytes = b""
 ) -> Records:
     """`start` has already been taken from the stream."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    allow_long_cells()
     number = records = 0
     try:
         lines = _lines(stream, start)
