@@ -159,6 +159,26 @@ def test_a_class_with_a_cover_page_and_a_prompt_has_no_pairs_but_the_real_one():
     assert len(scan(essays, keep_stock=True).pairs) == 210
 
 
+def handed_in(n, *texts):
+    return [Document(text, f"{n}-{k}", {"author": f"S{n}"}) for k, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize("sheet", [cover, lambda _: f"{DECLARATION} {P}"])
+def test_a_cover_sheet_in_a_file_of_its_own_is_set_aside_and_so_is_the_prompt(sheet):
+    work = [handed_in(n, essay(n, PROMPT, COPIED * (n < 2)).text, sheet(n)) for n in range(8)]
+    result = scan(document for own in work for document in own)
+    assert [{pair.a, pair.b} for pair in result.pairs] == [{"0-0", "1-0"}] and not result.failed
+    assert [row.author for row in result.authors if row.similarity] == ["S0", "S1"]
+    assert [(t.documents, t.set_aside) for t in result.likely_templates] == [(8, True)] * 2
+
+
+@pytest.mark.parametrize(("words", "copiers"), [(100, 4), (450, 8)])
+def test_a_second_file_counts_if_half_the_class_has_it_or_it_is_long(words, copiers):
+    second = [prose(words, "second" if n < copiers else f"own {n}") for n in range(8)]
+    work = [handed_in(n, prose(1200, f"main {n}"), second[n]) for n in range(8)]
+    assert len(scan(d for own in work for d in own).pairs) == copiers * (copiers - 1) // 2
+
+
 def test_questions_between_the_answers_are_a_prompt_too():
     def sheet(n):
         return Document(

@@ -4,6 +4,7 @@ import copy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from copytrail.engine.corpus import Corpus, Evidence, match_chosen
 from copytrail.engine.identity import Relation, relation
@@ -11,7 +12,7 @@ from copytrail.engine.query import Query
 from copytrail.engine.reporting import Found, uncredited_report
 from copytrail.engine.rules.exclusion import Exclusion
 from copytrail.engine.scanning.set_corpus import SetCorpus, archived_key, by_key, text_key
-from copytrail.engine.scanning.templates import CommonText
+from copytrail.engine.scanning.templates import CommonText, side_files
 from copytrail.engine.settings import Settings
 from copytrail.errors import ReadError
 from copytrail.model.document import Document
@@ -39,12 +40,12 @@ class SetComparison:
         self.aligned: set[tuple[str, str]] = set()
         self.archived: dict[str, list[Header]] = {}
         """For each text of the set, the archived documents that it was aligned with."""
-        self.likely_templates: tuple[LikelyTemplate, ...] = ()
         self.limited = False
         # Exclusion is about particular documents, and is applied to the finished pairs.
         self._settings = copy.copy(settings)
         self._settings.exclusion = Exclusion()
-        self._common = CommonText(self.texts)
+        self._common = CommonText(self.texts, Counter(map(text_key, side_files(members))))
+        self._templates: dict[str, list[LikelyTemplate]] = {key: [] for key in self._common.richest}
         copies = Counter(map(text_key, members))
         self._set = SetCorpus(self.texts, copies, self._common, self._settings)
         self._members = {member.id: member for member in members}
@@ -63,6 +64,10 @@ class SetComparison:
         for _ in ordered_map(lambda item: self._backward(*item), missing.items()):
             pass
         self._evidence.clear()
+
+    @property
+    def likely_templates(self) -> tuple[LikelyTemplate, ...]:
+        return tuple(dict.fromkeys(chain(*self._templates.values())))
 
     def relation_to_set(self, archived: Header) -> Relation:
         namesake = self._members.get(archived.id)
@@ -110,9 +115,10 @@ class SetComparison:
                     document = header.document(text or "")
                     self._archived_texts.setdefault(archived_key(header), document)
         self.reports[key] = report = self._report(key, query, self._evidence[key], prompt)
-        if key == self._common.richest:
-            aside = WordSet(report.positions_aside)
-            self.likely_templates = self._common.likely_templates(query, aside)
+        if key in self._templates:
+            # A report keeps the words of a text that has nothing but its prompt.
+            aside = WordSet(report.positions_aside) if query.counted - prompt else prompt
+            self._templates[key] = self._common.likely_templates(key, query, aside)
 
     def _backward(self, key: str, others: list[str]) -> None:
         """A lookup can find a pair from one side only, and makes none from the archive's side."""

@@ -1,6 +1,7 @@
 """The text that most of a set shares: what is its prompt, and what to point out."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 from copytrail import _native
@@ -13,6 +14,7 @@ from copytrail.engine.rules.prompts import (
     usual_ends,
 )
 from copytrail.model.document import Document
+from copytrail.model.meta import authors
 from copytrail.model.scan import LikelyTemplate
 from copytrail.model.word_sets import NO_WORDS, WordSet
 
@@ -20,19 +22,33 @@ from copytrail.model.word_sets import NO_WORDS, WordSet
 _SHORTEST, _FILLED_IN = 8, 6
 
 
+def side_files(members: Sequence[Document]) -> Iterator[Document]:
+    """Such as cover sheets: under half as long as the longest document of their authors."""
+    by_authors: dict[frozenset[str], dict[str, Document]] = {}
+    for member in members:
+        if names := authors(member.meta):
+            by_authors.setdefault(names, {})[member.digest] = member
+    for own in by_authors.values():
+        longest = max(len(member.text) for member in own.values())
+        yield from (member for member in own.values() if 2 * len(member.text) < longest)
+
+
 class CommonText:
     """Texts go by their keys, so identical documents alone make a cluster and not a template."""
 
-    def __init__(self, texts: Mapping[str, Document]) -> None:
+    def __init__(self, texts: Mapping[str, Document], sides: Counter[str]) -> None:
+        """`sides` has the side files, each with the number of authors who handed it in. They can
+        hold common text, but the other texts give the size of the class."""
         self._texts = texts
-        self._count, keys = len(texts), sorted(texts)
-        self._usual_characters = median([len(text.text) for text in texts.values()] or [0])
-        least = max(FEWEST_HOLDERS, len(keys) // 2 + 1)
+        main = sorted(texts.keys() - sides.keys())
+        self._count, keys = len(main), sorted([*main, *sides.elements()])
+        self._usual_characters = median([len(texts[key].text) for key in main] or [0])
+        least = max(FEWEST_HOLDERS, self._count // 2 + 1)
         found = _native.common_runs([texts[key].text for key in keys], least=least)
         ends = [ends_with(runs[0].words[0], runs[-1].words_after) for runs in found if runs]
-        self._ends = usual_ends(ends, len(keys))
+        self._ends = usual_ends(ends, self._count)
         self._runs = {
-            key: [Common(*run.words, run.holders / len(keys)) for run in runs]
+            key: [Common(*run.words, run.holders / self._count) for run in runs]
             for key, runs in zip(keys, found, strict=True)
         }
         self._words = {
@@ -40,10 +56,11 @@ class CommonText:
             for key, runs in zip(keys, found, strict=True)
             if runs
         }
-        self.richest = max(
-            keys, key=lambda key: sum(r.end - r.first for r in self._runs[key]), default=""
-        )
-        """The text that has the most of it."""
+        self.richest = [max(own, key=self._common_words) for own in (main, sorted(sides)) if own]
+        """The main text and the side file that have the most of it."""
+
+    def _common_words(self, key: str) -> int:
+        return sum(run.end - run.first for run in self._runs[key])
 
     def prompt(self, key: str, query: Query) -> WordSet:
         if query.settings.options["keep_stock"]:
@@ -56,10 +73,10 @@ class CommonText:
         words, usual = self._words[key], self._usual_characters / len(self._texts[key].text)
         return WordSet(prompt_ranges(self._runs[key], words, usual * words, self._ends))
 
-    def likely_templates(self, query: Query, aside: WordSet) -> tuple[LikelyTemplate, ...]:
-        """`query` is the richest text, and `aside` the words that don't count in it."""
+    def likely_templates(self, key: str, query: Query, aside: WordSet) -> list[LikelyTemplate]:
+        """`aside` has the words that don't count in this text."""
         stretches: list[list[Common]] = []
-        for run in self._runs[self.richest]:
+        for run in self._runs[key]:
             if WordSet([run[:2]]) & query.matchable:
                 is_near = stretches and run.first - stretches[-1][-1].end <= _FILLED_IN
                 stretches += [[*stretches.pop(), run]] if is_near else [[run]]
@@ -71,4 +88,4 @@ class CommonText:
             if len(words) >= _SHORTEST:
                 is_aside = 2 * len(words & aside) > len(words)
                 templates.append(LikelyTemplate(query.document.text[start:end], holders, is_aside))
-        return tuple(templates)
+        return templates
