@@ -179,6 +179,13 @@ def test_a_second_file_counts_if_half_the_class_has_it_or_it_is_long(words, copi
     assert len(scan(d for own in work for d in own).pairs) == copiers * (copiers - 1) // 2
 
 
+def test_two_who_share_an_opening_are_a_pair_also_with_their_drafts():
+    work = [handed_in(n, essay(n, PROMPT * (n < 2)).text) for n in range(6)]
+    drafts = [handed_in(n, "", f"{PROMPT} {prose(100, f'draft {n}')}")[1] for n in range(2)]
+    result = scan([*(own[0] for own in work), *drafts])
+    assert {"0-0", "1-0"} in [{pair.a, pair.b} for pair in result.pairs]
+
+
 def test_questions_between_the_answers_are_a_prompt_too():
     def sheet(n):
         return Document(

@@ -41,23 +41,28 @@ class CommonText:
         hold common text, but the other texts give the size of the class."""
         self._texts = texts
         main = sorted(texts.keys() - sides.keys())
-        self._count, keys = len(main), sorted([*main, *sides.elements()])
+        self._count = len(main)
         self._usual_characters = median([len(texts[key].text) for key in main] or [0])
-        least = max(FEWEST_HOLDERS, self._count // 2 + 1)
-        found = _native.common_runs([texts[key].text for key in keys], least=least)
-        ends = [ends_with(runs[0].words[0], runs[-1].words_after) for runs in found if runs]
+        # Drafts must not add holders to what a few of the main texts share.
+        found = self._found(sorted([*main, *sides.elements()])) if sides else {}
+        found |= self._found(main)
+        held = [found[key] for key in (*main, *sides.elements()) if found[key]]
+        ends = [ends_with(runs[0].words[0], runs[-1].words_after) for runs in held]
         self._ends = usual_ends(ends, self._count)
         self._runs = {
             key: [Common(*run.words, run.holders / self._count) for run in runs]
-            for key, runs in zip(keys, found, strict=True)
+            for key, runs in found.items()
         }
         self._words = {
-            key: runs[0].words[1] + runs[0].words_after
-            for key, runs in zip(keys, found, strict=True)
-            if runs
+            key: runs[0].words[1] + runs[0].words_after for key, runs in found.items() if runs
         }
         self.richest = [max(own, key=self._common_words) for own in (main, sorted(sides)) if own]
         """The main text and the side file that have the most of it."""
+
+    def _found(self, keys: list[str]) -> dict[str, list[_native.Common]]:
+        least = max(FEWEST_HOLDERS, self._count // 2 + 1)
+        found = _native.common_runs([self._texts[key].text for key in keys], least=least)
+        return dict(zip(keys, found, strict=True))
 
     def _common_words(self, key: str) -> int:
         return sum(run.end - run.first for run in self._runs[key])
