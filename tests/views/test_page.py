@@ -4,6 +4,7 @@ import copytrail
 import pytest
 from copytrail import Document
 from copytrail.views.labels import percent
+from copytrail.views.review import Review
 from samples import zipped
 from texts import P, Q, around, prose
 
@@ -80,6 +81,16 @@ def test_unticking_gives_the_librarys_figures(show, case, unticked, rules):
         cells = page.locator(".source", has_text=source.id.split("/")[-1]).locator("td")
         assert cells.all_inner_texts()[1:3] == [percent(source.similarity), percent(source.unique)]
     assert page.locator("[data-show=identical]").inner_text() == percent(expected.identical)
+
+
+@pytest.mark.parametrize("quotes", [True, False])
+@pytest.mark.parametrize("shortest", [0, 25])
+@pytest.mark.parametrize("unticked", [[], [1], [1, 2]])
+def test_a_saved_review_gives_the_librarys_figure(case, unticked, shortest, quotes):
+    report = case()
+    names = [report.sources[number - 1].id for number in unticked]
+    expected = case(exclude_sources=names, min_words=shortest, exclude_quotes=not quotes)
+    assert Review({}, unticked, shortest, quotes).share(report) == expected.similarity
 
 
 def test_hostile_text_and_names_stay_text(show):

@@ -11,6 +11,7 @@ import pypdfium2.raw as raw
 import pytest
 from copytrail import Document
 from copytrail.views.pdf import report_pdf
+from copytrail.views.review import Review
 from texts import P, Q, Z, around, prose
 
 PAPER = Path(__file__).parents[1] / "reading/tex/paper.pdf"
@@ -106,7 +107,7 @@ def test_a_lone_finding_is_shown_whole_and_a_student_is_named():
 def test_dismissed_findings_are_not_in_the_figure_that_leads():
     essay = Document(f"{prose(50, 1)} {prose(100, 2)} {prose(50, 3)}", "essay")
     report = copytrail.check(essay, [Document(prose(50, 1), "a"), Document(prose(50, 3), "b")])
-    first = texts(report_pdf(report, None, dismissed={"1.1": {"reason": "Cited"}}))[0]
+    first = texts(report_pdf(report, None, review=Review({"1.1": {"reason": "Cited"}})))[0]
     assert (
         re.search(r"25%\s+similar after review", first) and "50%" in first and "1.1: Cited" in first
     )

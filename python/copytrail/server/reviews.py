@@ -13,6 +13,7 @@ from copytrail import Finding, Report
 from copytrail.server.submissions import announce, described_check, percentage, stamp
 from copytrail.server.tables import Decision, Submission
 from copytrail.views import labels
+from copytrail.views.review import Review
 
 
 def _place(finding: Finding) -> str:
@@ -23,15 +24,35 @@ def _labelled(report: Report) -> dict[str, Finding]:
     return dict(zip(labels.finding_labels(report), report.findings, strict=True))
 
 
+def _lies_in(finding: Finding, place: str) -> bool:
+    start, end = map(int, place.split("-"))
+    return start <= finding.start and finding.end <= end
+
+
 def dismissals(submission: Submission, report: Report) -> dict[str, dict[str, str]]:
-    """By the findings' labels: the `reason`, and `by` whom and `on` which day."""
-    kept = submission.review.get("dismissed", {})
-    return {label: kept[_place(f)] for label, f in _labelled(report).items() if _place(f) in kept}
+    """By the findings' labels: the `reason`, and `by` whom and `on` which day.
+
+    A finding that another check has made smaller, or split, is still dismissed.
+    """
+    return {
+        label: why
+        for label, finding in _labelled(report).items()
+        for place, why in submission.review.get("dismissed", {}).items()
+        if _lies_in(finding, place)
+    }
 
 
 def reviewed_share(submission: Submission, report: Report) -> float | None:
-    dismissed = dismissals(submission, report)
-    return labels.reviewed_share(report, dismissed) if dismissed else None
+    review = Review(dismissals(submission, report), **page_settings(submission, report))
+    return review.share(report) if review else None
+
+
+def _keep(session: Session, submission: Submission, report: Report, **decided: Any) -> None:
+    before = percentage(submission)
+    submission.review = submission.review | decided
+    submission.reviewed = reviewed_share(submission, report)
+    if percentage(submission) != before:
+        announce(session, submission, "SIMILARITY_UPDATED", described_check(submission))
 
 
 def decide(
@@ -43,18 +64,16 @@ def decide(
     reason: str | None,
 ) -> None:
     """Without a reason the finding is restored. Raises `KeyError` for an unknown label."""
-    place, before = _place(_labelled(report)[label]), percentage(submission)
-    dismissed = {
-        key: own for key, own in submission.review.get("dismissed", {}).items() if key != place
-    }
+    findings, kept = _labelled(report), submission.review.get("dismissed", {})
+    finding = findings[label]
+    dismissed = {place: why for place, why in kept.items() if not _lies_in(finding, place)}
+    others = dismissals(submission, report).items()
+    dismissed |= {_place(findings[other]): why for other, why in others if other != label}
     if reason:
-        dismissed[place] = {"reason": reason, "by": who, "on": stamp(time.time())[:10]}
-    submission.review = submission.review | {"dismissed": dismissed}
-    submission.reviewed = reviewed_share(submission, report)
+        dismissed[_place(finding)] = {"reason": reason, "by": who, "on": stamp(time.time())[:10]}
+    _keep(session, submission, report, dismissed=dismissed)
     what = f"dismissed finding {label}: {reason}" if reason else f"restored finding {label}"
     session.add(Decision(subject=submission.id, who=who, what=what))
-    if percentage(submission) != before:
-        announce(session, submission, "SIMILARITY_UPDATED", described_check(submission))
 
 
 def page_settings(submission: Submission, report: Report) -> dict[str, Any]:
@@ -69,7 +88,7 @@ def save_settings(
 ) -> None:
     numbers: Sequence[int] = given["unticked"]
     ids = [source.id for n, source in enumerate(report.sources, 1) if n in numbers]
-    submission.review = submission.review | {"settings": dict(given, unticked=ids)}
+    _keep(session, submission, report, settings=dict(given, unticked=ids))
     parts = [f"quotations {'counted' if given['quotes'] else 'not counted'}"]
     parts += [f"no matches under {given['shortest']} words"] if given["shortest"] else []
     parts += [f"without sources {', '.join(map(str, numbers))}"] if numbers else []

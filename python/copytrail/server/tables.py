@@ -121,7 +121,7 @@ class Submission(Base):
     quoted: Mapped[float | None]
     identical: Mapped[float | None]
     reviewed: Mapped[float | None]
-    """The similarity without the dismissed findings, if there are any."""
+    """The similarity without what is dismissed or switched off, if anything is."""
     top_source: Mapped[str | None]
     cautions: Mapped[list[str]] = mapped_column(default=list)
     review: Mapped[dict[str, Any]] = mapped_column(default=dict)

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from copytrail.model.report import Passage, Report, SentencePair
 
@@ -120,13 +120,6 @@ def finding_labels(report: Report) -> list[str]:
         seen[finding.source_index] += 1
         labels.append(f"{finding.source_index + 1}.{seen[finding.source_index]}")
     return labels
-
-
-def reviewed_share(report: Report, dismissed: Collection[str]) -> float:
-    """The similarity without the findings that have these labels."""
-    labelled = zip(finding_labels(report), report.findings, strict=True)
-    words = sum(finding.words for label, finding in labelled if label in dismissed)
-    return (round(report.similarity * report.words) - words) / report.words
 
 
 def cautions(report: Report, examples: bool = True) -> list[tuple[str, str]]:

@@ -228,7 +228,7 @@ async def request_check(
     response_model_exclude_none=True,
 )
 def describe_check(submission: Own) -> Any:
-    """The score, without the findings that reviewers have dismissed."""
+    """The score, without what reviewers have dismissed or switched off."""
     if submission.check_status == "CREATED":
         raise HTTPException(404, "No check has been asked for.")
     return submissions.described_check(submission)

@@ -24,6 +24,7 @@ from copytrail.server.web.guards import (
 from copytrail.server.web.pages import page
 from copytrail.views.html import report_page
 from copytrail.views.pdf import report_pdf
+from copytrail.views.review import Review
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,14 @@ class Opened:
         }
 
     def pdf(self, session: Session) -> bytes:
-        report = self.report(session)
+        stored = self.stored()
+        report = access.as_seen(session, self.submission, stored, self.viewer)
         # The original's pages may have the name in their headers.
         is_blind = session.get_one(Collection, self.submission.collection_id).hides_names
         file = self.site.files.path(self.submission.id, "original")
         original = file.read_bytes() if report.boxes.starts and not is_blind else None
-        return report_pdf(report, original, dismissed=self.dismissals(report))
+        settings = reviews.page_settings(self.submission, stored)
+        return report_pdf(report, original, review=Review(self.dismissals(report), **settings))
 
 
 def _for_member(request: Request, submission_id: str, site: ThisSite, user: SignedIn) -> Opened:

@@ -9,7 +9,8 @@ from copytrail.errors import InputError
 from copytrail.model.document import digest_of
 from copytrail.model.report import PDF_MARK, Report
 from copytrail.views.pdf.highlights import add_highlights
-from copytrail.views.pdf.typeset import Dismissed, typeset
+from copytrail.views.pdf.typeset import typeset
+from copytrail.views.review import Review
 
 _PDFIUM_MARK = b"\n%\xa1\xb3\xc5\xd7"
 # PDFium takes one thread at a time.
@@ -21,16 +22,17 @@ def report_pdf(
     original: bytes | None,
     *,
     anonymise: bool = False,
-    dismissed: Dismissed | None = None,
+    review: Review | None = None,
 ) -> bytes:
     if not report.text:
         raise InputError("a PDF needs the report's text, which only to_dict(full=True) holds")
     if original is not None and digest_of(original) != report.file_digest:
         raise InputError(f"{report.document} has changed since it was checked")
+    review = review or Review()
     has_pages = original is not None and bool(report.boxes.starts)
-    parts = [typeset(report, anonymise, "summary" if has_pages else "all", dismissed or {})]
+    parts = [typeset(report, anonymise, "summary" if has_pages else "all", review)]
     if has_pages and report.findings:
-        parts.append(typeset(report, anonymise, "findings", dismissed or {}))
+        parts.append(typeset(report, anonymise, "findings", review))
     with _pdfium, pdfium.PdfDocument(parts[0]) as record:
         if has_pages:
             first = len(record)

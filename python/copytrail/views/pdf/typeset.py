@@ -4,7 +4,6 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any, Literal
@@ -19,6 +18,7 @@ from copytrail.views.excerpts import Budget, passage_excerpt
 from copytrail.views.marking import Stretches, beginning
 from copytrail.views.names import citations, file_name, particulars, title_of
 from copytrail.views.pdf.colours import INKS, WASHES
+from copytrail.views.review import Review
 from copytrail.views.segments import Segments
 from copytrail.views.sentence_rows import by_sentence
 
@@ -30,19 +30,16 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 # So many letters of one script that no font has make the record useless.
 _MOST_MISSING = 20
 
-Dismissed = Mapping[str, Mapping[str, str]]
-"""By the findings' labels: why, by whom and when."""
-
 
 def typeset(
     report: Report,
     anonymise: bool,
     part: Literal["summary", "findings", "all"],
-    dismissed: Dismissed,
+    review: Review,
 ) -> bytes:
     data = {"part": part, "inks": INKS, "washes": WASHES, **_summary(report, anonymise)}
-    data |= _after_review(report, dismissed) if dismissed else {}
-    data["findings"] = _findings(report, anonymise, dismissed) if part != "summary" else []
+    data |= _after_review(report, review) if review else {}
+    data["findings"] = _findings(report, anonymise, review) if part != "summary" else []
     data["paragraphs"] = _paragraphs(report) if part == "all" else []
     given = json.dumps(_shown(data), ensure_ascii=False)
     _require_fonts(given)
@@ -116,20 +113,22 @@ def _summary(report: Report, anonymise: bool) -> dict[str, Any]:
     }
 
 
-def _after_review(report: Report, dismissed: Dismissed) -> dict[str, Any]:
+def _after_review(report: Report, review: Review) -> dict[str, Any]:
     before = ", ".join([labels.percent(report.similarity), *labels.shares(report)])
     notes = [
-        ("Dismissed", f"{label}: {', '.join(why.values())}") for label, why in dismissed.items()
+        ("Dismissed", f"{label}: {', '.join(why.values())}")
+        for label, why in review.dismissed.items()
     ]
+    notes += [("Switched off", ", ".join(review.switched_off))] if review.switched_off else []
     return {
-        "similarity": labels.percent(labels.reviewed_share(report, dismissed)),
+        "similarity": labels.percent(review.share(report)),
         "when": " after review",
-        "shares": f"With the dismissed findings, which the pages below still show: {before}",
+        "shares": f"Before it, as the pages below still show: {before}",
         "cautions": labels.cautions(report) + notes,
     }
 
 
-def _findings(report: Report, anonymise: bool, dismissed: Dismissed) -> list[dict[str, Any]]:
+def _findings(report: Report, anonymise: bool, review: Review) -> list[dict[str, Any]]:
     length = max(_EXCERPT, _PAGE // max(1, len(report.findings)))
     cited, budget, found = citations(report, anonymise), Budget(_EXCERPTS), []
     for label, finding in zip(labels.finding_labels(report), report.findings, strict=True):
@@ -151,7 +150,7 @@ def _findings(report: Report, anonymise: bool, dismissed: Dismissed) -> list[dic
             else []
         )
         facts.append(f"also in {len(finding.also_in):,} more" if finding.also_in else "")
-        facts.append("dismissed" if label in dismissed else "")
+        facts.append("dismissed" if label in review.dismissed else "")
         found.append(
             {
                 "label": label,
