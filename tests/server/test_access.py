@@ -4,15 +4,16 @@ import gzip
 import json
 import re
 import time
+from html import unescape
 
 import pytest
 from copytrail import Archive
 from copytrail.server.config import Config
 from copytrail.server.site import Site
-from copytrail.server.tables import Collection, Submission, Token
+from copytrail.server.tables import Collection, Key, Submission, Token
 from copytrail.server.web.app import create_app
 from copytrail.server.work.clock import keep_time
-from sqlalchemy import update
+from sqlalchemy import select, update
 from texts import P, prose
 
 from bench.serving import PASSWORD, Plugin, client, eventually
@@ -219,6 +220,7 @@ def test_a_viewer_sees_only_what_its_role_may(server, plugin, case):
     for url in (link(plugin, own, "LEARNER"), link(plugin, own, ""), withheld):
         page = http.get(f"{url}/page").text
         assert seen(page) == [] and "A submission elsewhere" in page and "50%" in page
+        assert "(this server's submissions)" in unescape(page)
     assert (
         http.post(f"{link(plugin, own, 'LEARNER')}/review", json={"checked": 0}).status_code == 403
     )
@@ -286,3 +288,13 @@ def test_the_first_to_hand_in_is_compared_at_the_due_date(server, admin, plugin,
     assert plugin.finished(first)["overall_match_percentage"] == 0
     pass_time(server, Collection.due, 3000)
     assert plugin.finished(first)["overall_match_percentage"] == 100
+
+
+def test_revoking_a_key_ends_its_viewer_links(server, admin):
+    plugin = server.plugin("leaked")
+    url = link(plugin, plugin.create("ana"))
+    assert client(server.url).get(url).status_code == 200
+    with site_of(server).database.reading() as session:
+        key = session.scalar(select(Key.id).where(Key.tenant == "leaked"))
+    admin.post("/admin/keys/revoke", id=key)
+    assert client(server.url).get(url).status_code == 404

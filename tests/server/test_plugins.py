@@ -157,9 +157,10 @@ def test_a_class_prompt_is_no_match_in_an_archive_of_many_classes(submit, plugin
         ("a.txt", b"Hello.", "TOO_LITTLE_TEXT"),
         ("a.pages", b"PK", "UNSUPPORTED_FILETYPE"),
         ("a.docx", docx(P)[:-30], "CORRUPT_FILE"),
-        ("a.pdf", b"%PDF-1.4 and no more", "CANNOT_EXTRACT_TEXT"),
+        ("a.pdf", b"%PDF-1.4 and no more", "CORRUPT_FILE"),
+        ("a.html", b"<html><body><p></p></body></html>", "CANNOT_EXTRACT_TEXT"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_file_ends_as_an_error_with_its_cause(plugin, name, content, code):
     plugin.upload(own := plugin.create("ana", "bad"), content, name)

@@ -70,7 +70,7 @@ def row(shop, own):
 
 def prepared(shop, jobs):
     with shop.database.reading() as session:
-        return checks.prepare(shop, session, jobs)
+        return [task for _, task in checks.prepare(shop, session, jobs)]
 
 
 def test_a_resubmission_that_comes_during_a_check_is_no_match(shop, ids):
@@ -133,7 +133,7 @@ def lane_of(shop, work, record=lambda subject: None):
                 record(job.subject)
 
     def prepare(shop, session, jobs):
-        return [lambda job=job: work(job.subject) for job in jobs]
+        return [(job.subject.partition("/")[0], lambda job=job: work(job.subject)) for job in jobs]
 
     return StagedLane(shop, "check", prepare, record_all, threads=2)
 
@@ -147,12 +147,27 @@ def test_a_slow_job_holds_up_none_of_its_batch(shop):
     eventually(lambda: not waiting(shop) and not lane.running)
 
 
+def test_a_collection_of_slow_files_holds_up_no_other(shop):
+    may_end, slow = threading.Event(), [f"scans/{n}" for n in range(20)]
+    lane = lane_of(shop, lambda subject: subject not in slow or may_end.wait(60))
+    lane.start(started(shop, *slow, "essays/1", "essays/2"))
+    eventually(lambda: waiting(shop) == set(slow), 30)
+    may_end.set()
+    eventually(lambda: not waiting(shop))
+
+
+def test_collections_take_turns_in_a_backlog(shop, ids):
+    started(shop, *(ids[name] for name in ("ana", "ben", "ed")), starts=0)
+    jobs = Dispatcher(shop)._waiting(lane_of(shop, lambda _: None))
+    assert jobs[-1].subject == ids["ben"]
+
+
 def test_a_job_that_restarts_have_cut_short_does_not_wait_in_the_queue(shop):
     may_end = threading.Event()
     lane = lane_of(shop, lambda subject: subject == "cut short" or may_end.wait(60))
-    lane.start(started(shop, "a", "b", "c"))
+    lane.start(started(shop, *"abcde"))
     lane.start(started(shop, "cut short", starts=USUAL_STARTS + 1))
-    eventually(lambda: waiting(shop) == {"a", "b", "c"}, 30)
+    eventually(lambda: waiting(shop) == set("abcde"), 30)
     may_end.set()
     eventually(lambda: not waiting(shop))
 

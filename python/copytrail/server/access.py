@@ -99,6 +99,8 @@ def as_seen(session: Session, submission: Submission, report: Report, viewer: Vi
         else:
             is_beside = source.collection_id == submission.collection_id
             hidden[name] = "A submission in this collection" if is_beside else ELSEWHERE
-    searched_in = report.searched_in if viewer.sees != "nothing" else ()
+    searched_in = report.searched_in
+    if viewer.sees == "nothing" and searched_in[1:]:
+        searched_in = (searched_in[0], "its reference archives")
     report = replace(report, meta=_about(session, submission), searched_in=searched_in)
     return redacted(renamed(report, shown), hidden)

@@ -1,10 +1,10 @@
 """People, keys, and what the worker and the webhooks are doing."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 
 from copytrail.server import accounts, submissions
-from copytrail.server.tables import Delivery, Job, Key, User, Webhook
+from copytrail.server.tables import Delivery, Job, Key, Submission, Token, User, Webhook
 from copytrail.server.web.guards import Admin, Form, ThisSite, is_id, not_found
 from copytrail.server.web.pages import go_to, page
 from copytrail.server.web.signing_in import checked_email
@@ -74,6 +74,8 @@ def revoke(site: ThisSite, _: Admin, form: Form) -> Response:
             raise not_found()
         key.is_revoked = True
         session.flush()
+        theirs = select(Submission.id).where(Submission.tenant == key.tenant)
+        session.execute(delete(Token).where(Token.kind == "viewer", Token.subject.in_(theirs)))
         # With its last key, a site loses its webhooks.
         if session.scalar(select(Key.id).where(Key.tenant == key.tenant, ~Key.is_revoked)) is None:
             for hook in session.scalars(select(Webhook).where(Webhook.tenant == key.tenant)).all():

@@ -2,7 +2,6 @@
 
 import datetime
 import shutil
-import time
 from pathlib import Path
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -84,6 +83,7 @@ def show(
         collection=collection,
         rows=rows,
         progress=progress,
+        prompts=site.files.texts(collection.id, "prompts"),
         view=view,
         size=inbox.PAGE_ROWS,
     )
@@ -194,7 +194,7 @@ def change(collection_id: str, site: ThisSite, user: SignedIn, form: Form) -> Re
                 f"set “{name.replace('_', ' ')}” to {shown or 'no'}".replace("True", "yes"),
             )
         if "due" in changed:
-            collection.is_due_done = (due or 0) < time.time()
+            collection.is_due_done = False
         if texts is not None:
             site.files.save(collection.id, "template", texts)
         if texts is not None or "excludes_quotes" in changed:
@@ -226,6 +226,7 @@ def change_members(
 def check_again(site: ThisSite, collection: OwnCollection, _: Form) -> Response:
     with site.database.writing() as session:
         submissions.check_again(session, collection.id)
+        submissions.enqueue(session, "prompt", collection.id)
     return go_to(f"/collections/{collection.id}")
 
 

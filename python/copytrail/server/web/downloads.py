@@ -12,10 +12,11 @@ from fastapi.responses import StreamingResponse
 
 from copytrail import CopytrailError
 from copytrail.server import access
-from copytrail.server.tables import Submission
+from copytrail.server.tables import Collection, Submission
 from copytrail.server.web import inbox
 from copytrail.server.web.guards import OwnCollection, SignedIn, ThisSite
 from copytrail.server.web.reports import Opened
+from copytrail.views.labels import percent
 from copytrail.views.tables import CsvWriter
 
 router = APIRouter(prefix="/collections/{collection_id}")
@@ -37,14 +38,15 @@ def gradebook(site: ThisSite, user: SignedIn, collection: OwnCollection) -> Resp
         for row in inbox.rows_of(session, collection, access.member(session, user), every):
             by_owner[row.submission.owner].append(row)
     table = io.StringIO()
-    CsvWriter(table, _COLUMNS).write(map(_author, by_owner.values()))
+    CsvWriter(table, _COLUMNS).write(_author(rows, collection) for rows in by_owner.values())
     return Response(
         "\ufeff" + table.getvalue(), media_type="text/csv", headers=_attached("gradebook.csv")
     )
 
 
-def _author(rows: list[inbox.Row]) -> dict[str, Any]:
+def _author(every: list[inbox.Row], collection: Collection) -> dict[str, Any]:
     """With nothing checked the shares are empty, and never 0."""
+    rows = [row for row in every if not row.is_replaced]
     checked = [row for row in rows if row.submission.check_status == "COMPLETE"]
     words = sum(row.submission.words or 0 for row in checked)
 
@@ -54,6 +56,13 @@ def _author(rows: list[inbox.Row]) -> dict[str, Any]:
             submission.words or 0
         )
 
+    notes = [line for row in checked for line in row.submission.cautions]
+    notes += [
+        f"A replaced file was {percent(row.submission.similarity)} similar."
+        for row in every
+        if row.is_replaced and row.submission.similarity
+    ]
+    notes += [] if collection.stores else ["Not compared with the others in this collection."]
     highest = max(checked, key=lambda row: row.submission.similarity or 0, default=None)
     return {
         "author": rows[0].name,
@@ -71,7 +80,7 @@ def _author(rows: list[inbox.Row]) -> dict[str, Any]:
             for row in rows
             if row not in checked
         ),
-        "notes": " ".join(line for row in checked for line in row.submission.cautions),
+        "notes": " ".join(notes),
     }
 
 

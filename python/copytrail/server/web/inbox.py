@@ -19,6 +19,8 @@ class Row:
     name: str
     file: str
     top_source: str
+    is_replaced: bool
+    """Its owner has since handed in another file of the same name and title."""
 
 
 def _live(collection: Collection) -> ColumnElement[bool]:
@@ -54,14 +56,29 @@ def rows_of(
             return access.ELSEWHERE
         return access.name_of(source, place_of(source.collection_id))
 
+    latest = _latest_versions(session, collection)
     rows = []
     for submission in own:
         name = access.name_of(submission, collection)
         file = (
             "" if collection.hides_names or name == submission.file_name else submission.file_name
         )
-        rows.append(Row(submission, name, file, source_name(submission.top_source or "")))
+        work = submission.owner, submission.title, submission.file_name
+        is_replaced = submission.created < latest.get(work, 0)
+        rows.append(
+            Row(submission, name, file, source_name(submission.top_source or ""), is_replaced)
+        )
     return rows
+
+
+def _latest_versions(session: Session, collection: Collection) -> dict[tuple[str, ...], float]:
+    """When each work that has several was last handed in."""
+    work = Submission.owner, Submission.title, Submission.file_name
+    read = select(func.max(Submission.created), *work).where(
+        Submission.collection_id == collection.id, Submission.status == "COMPLETE"
+    )
+    found = session.execute(read.group_by(*work).having(func.count() > 1))
+    return {tuple(names): created for created, *names in found}
 
 
 def progress(session: Session, collection: Collection) -> dict[str, int]:

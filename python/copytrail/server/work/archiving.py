@@ -51,9 +51,9 @@ def erase(shop: Workshop, jobs: Sequence[Job]) -> None:
         session.execute(
             delete(Citation).where(or_(Citation.source_id.in_(ids), Citation.report_id.in_(ids)))
         )
-        for collection_id in {
-            s.collection_id for s in access.submissions_among(session, ids).values()
-        }:
-            # A prompt is spelled as one submission has it, perhaps with a name.
-            if shop.files.texts(collection_id, "prompts"):
-                submissions.enqueue(session, "prompt", collection_id)
+        # A prompt is spelled as one submission has it, perhaps with a name. And without these,
+        # the others may turn out to have one.
+        theirs = select(Collection.id).join(Submission).where(Submission.id.in_(ids))
+        submissions.enqueue(
+            session, "prompt", *session.scalars(theirs.where(~Collection.is_deleted))
+        )

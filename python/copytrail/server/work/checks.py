@@ -14,6 +14,7 @@ from copytrail import Archive, Document, ReadError, Report
 from copytrail.engine.options import Options
 from copytrail.server import access, reviews, submissions
 from copytrail.server.tables import Citation, Collection, Job, Submission, storable
+from copytrail.server.work.fair_pool import Task
 from copytrail.server.work.workshop import Workshop
 from copytrail.views.labels import cautions, meaning_caution
 from copytrail.views.names import file_name, title_of
@@ -29,7 +30,7 @@ class Checked:
     """The code and the cause, if it has no report."""
 
 
-def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Callable[[], Checked]]:
+def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Task[Checked]]:
     known = access.submissions_among(session, (job.subject for job in jobs))
     by_owner = defaultdict(list)
     theirs = Submission.owner.in_({submission.owner for submission in known.values()} - {""})
@@ -58,7 +59,7 @@ def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Calla
         }
         return partial(_check, shop, submission.id, archives, options, frozenset(owned))
 
-    return [task(known[job.subject]) for job in jobs]
+    return [(known[job.subject].collection_id, task(known[job.subject])) for job in jobs]
 
 
 def _no_sources(submission: Submission, owned: Mapping[str, Collection]) -> Iterator[str]:

@@ -4,10 +4,10 @@ import logging
 import time
 from typing import NoReturn
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import Select, bindparam, func, select, update
 
-from copytrail.server.tables import Job, JobKind
-from copytrail.server.work import archiving, checks, intake, prompts, webhooks
+from copytrail.server.tables import Job, JobKind, Submission
+from copytrail.server.work import archiving, checks, intake, prompts, unpacking, webhooks
 from copytrail.server.work.clock import keep_time
 from copytrail.server.work.failures import USUAL_STARTS
 from copytrail.server.work.lanes import GATHER_SECONDS, BatchLane, Lane, StagedLane
@@ -33,14 +33,13 @@ class Dispatcher:
 
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
-        threads = threads_in_use() + 4
-        self._checking = StagedLane(shop, "check", checks.prepare, checks.record, threads)
+        threads = threads_in_use() + 2
         self._lanes = [
-            Lane(shop, {"unpack": intake.unpack}, 2),
+            Lane(shop, {"unpack": unpacking.unpack}, 2),
             StagedLane(shop, "read", intake.prepare, intake.record, threads),
             BatchLane(shop, {"index": archiving.index, "erase": archiving.erase}, 1),
             Lane(shop, {"prompt": prompts.find_prompt}, 2),
-            self._checking,
+            StagedLane(shop, "check", checks.prepare, checks.record, threads),
             Lane(shop, {"deliver": webhooks.deliver}, 16),
         ]
 
@@ -90,11 +89,21 @@ class Dispatcher:
             Job.not_before <= time.time(),
             Job.subject.not_in([subject for _, subject in running]),
         )
-        due, is_usual = due.order_by(Job.not_before), Job.starts < USUAL_STARTS
+        is_usual = Job.starts < USUAL_STARTS
+        usual = _in_turns(due, lane) if isinstance(lane, StagedLane) else due
         with self._shop.database.reading() as session:
-            found = [*session.scalars(due.where(~is_usual).limit(max(0, lane.room_for_suspects)))]
-            found += session.scalars(due.where(is_usual).limit(room))
+            suspects = due.where(~is_usual).order_by(Job.not_before)
+            found = [*session.scalars(suspects.limit(max(0, lane.room_for_suspects)))]
+            found += session.scalars(usual.where(is_usual).order_by(Job.not_before).limit(room))
         free: dict[tuple[str, str], Job] = {}
         for job in found[:room]:
             free.setdefault((job.kind, job.subject), job)
         return lane.chosen(list(free.values())) if free else []
+
+
+def _in_turns(jobs: Select[Job], lane: Lane) -> Select[Job]:
+    """The first job of each collection, then the second of each. Running ones count."""
+    turn = func.row_number().over(partition_by=Submission.collection_id, order_by=Job.not_before)
+    every = select(Job.id, turn.label("turn")).outerjoin(Submission, Submission.id == Job.subject)
+    turns = every.where(Job.kind.in_(lane.kinds)).subquery()
+    return jobs.join(turns, turns.c.id == Job.id).order_by(turns.c.turn)

@@ -7,7 +7,7 @@ from sqlalchemy import update
 
 from copytrail.server import submissions
 from copytrail.server.tables import Job, Submission
-from copytrail.server.work import intake
+from copytrail.server.work import unpacking
 from copytrail.server.work.workshop import Workshop
 
 USUAL_STARTS, _MOST_STARTS = 3, 10
@@ -38,7 +38,7 @@ def after_failure(shop: Workshop, jobs: Sequence[Job], error: Exception) -> None
 
 def give_up(shop: Workshop, job: Job, cause: str) -> None:
     if job.kind == "unpack":
-        intake.give_up_unpacking(shop, job, cause)
+        unpacking.give_up(shop, job, cause)
         return
     with shop.finishing([job]) as session:
         if (submission := session.get_one(Submission, job.subject)).status != "DELETED":

@@ -1,91 +1,23 @@
 """From uploaded files to texts."""
 
-import re
-import shutil
-import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from copytrail import Document, Failure, ReadError, read_bytes
-from copytrail.api.hand_ins import HandIn, hand_ins
-from copytrail.model.document import digest_of
+from copytrail import Document, ReadError, read_bytes
 from copytrail.reading.formats import PASSWORD, UnreadableError
 from copytrail.reading.formats.extensions import READABLE, extension
 from copytrail.reading.kinds import kind_of
 from copytrail.server import access, submissions
-from copytrail.server.tables import Collection, Job, Submission, storable
+from copytrail.server.tables import Job, Submission
+from copytrail.server.work.fair_pool import Task
 from copytrail.server.work.workshop import Workshop
-from copytrail.views.names import file_name
 
 # No passage can be recognised in fewer.
 _FEWEST_CHARACTERS = 20
-
-
-def unpack(shop: Workshop, job: Job) -> None:
-    """Its subject is a folder of dropped files, whose name starts with the collection's id."""
-    folder = shop.files.incoming / job.subject
-    _take_all(shop, job, hand_ins(folder) if folder.exists() else ())
-
-
-def give_up_unpacking(shop: Workshop, job: Job, cause: str) -> None:
-    name = str(
-        shop.files.incoming / job.subject / f"Files dropped at {submissions.stamp(job.created)}"
-    )
-    _take_all(shop, job, [HandIn(name, None, None, Failure(name, f"some may be missing: {cause}"))])
-
-
-def _take_all(shop: Workshop, job: Job, found: Iterable[HandIn]) -> None:
-    for hand_in in found:
-        _take(shop, job, hand_in)
-    shutil.rmtree(shop.files.incoming / job.subject, ignore_errors=True)
-    shop.drop(job)
-
-
-def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
-    collection_id, folder = job.subject[:36], shop.files.incoming / job.subject
-    path = storable(hand_in.id.removeprefix(f"{folder.resolve()}/"))
-    content, name = hand_in.content, file_name(f"/{path}")
-    if isinstance(content, Document):
-        content, name = content.text.encode(), f"{name.removesuffix('.txt')}.txt"
-    # Without a student, two files are two people's, whatever they are called.
-    data = content if isinstance(content, bytes) else b""
-    mark = f"{hand_in.identity}/{name}" if hand_in.identity else path
-    own = str(uuid.uuid5(uuid.UUID(collection_id), f"{mark} {digest_of(data)}"))
-    with shop.saving, shop.database.writing() as session:
-        collection = session.get_one(Collection, collection_id)
-        # The same file again is nothing new, unless an earlier drop's has been deleted.
-        while (
-            (known := session.get(Submission, own))
-            and known.status == "DELETED"
-            and known.created != job.created
-        ):
-            own = str(uuid.uuid5(uuid.UUID(own), ""))
-        if known or collection.is_deleted:
-            return
-        submission = Submission(
-            id=own,
-            collection_id=collection_id,
-            owner=shop.owner_of(collection_id, hand_in.identity or own),
-            created=job.created,
-            owner_name=storable(hand_in.student or ""),
-            file_name=name if hand_in.student else path.partition(".zip/")[2] or path,
-            status="PROCESSING",
-            check_status="PROCESSING",
-            is_stored=collection.stores,
-        )
-        session.add(submission)
-        session.flush()
-        if isinstance(content, Failure):
-            # A library's words can name the student, and a browser has no options to give.
-            cause = re.sub(r" \(.*\)|; name it\b.*", "", content.error)
-            submissions.fail(session, submission, "UNSUPPORTED_FILETYPE", cause)
-        else:
-            shop.files.write(own, "original", data)
-            submissions.enqueue(session, "read", own)
 
 
 class Unread(NamedTuple):
@@ -96,9 +28,10 @@ class Unread(NamedTuple):
 Read = Document | Unread
 
 
-def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Callable[[], Read]]:
+def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Task[Read]]:
     known = access.submissions_among(session, (job.subject for job in jobs))
-    return [partial(_read, shop, known[job.subject]) for job in jobs]
+    asked = (known[job.subject] for job in jobs)
+    return [(each.collection_id, partial(_read, shop, each)) for each in asked]
 
 
 def _read(shop: Workshop, submission: Submission) -> Read:
@@ -156,4 +89,4 @@ def _error_code(name: str, data: bytes, error: ReadError) -> str:
         kind_of(name, data)
     except UnreadableError:
         return "CORRUPT_FILE"
-    return "CANNOT_EXTRACT_TEXT"
+    return "CORRUPT_FILE" if "damaged" in error.cause else "CANNOT_EXTRACT_TEXT"

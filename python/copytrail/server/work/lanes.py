@@ -20,6 +20,7 @@ from copytrail.server.work.failures import (
     is_hopeless,
     is_suspect,
 )
+from copytrail.server.work.fair_pool import FairPool, Task
 from copytrail.server.work.workshop import Workshop
 
 _log = logging.getLogger("copytrail.server")
@@ -117,14 +118,13 @@ class StagedLane(Lane, Generic[Outcome]):
         self,
         shop: Workshop,
         kind: JobKind,
-        prepare: Callable[[Workshop, Session, Sequence[Job]], Sequence[Callable[[], Outcome]]],
+        prepare: Callable[[Workshop, Session, Sequence[Job]], Sequence[Task[Outcome]]],
         record: Callable[[Workshop, Sequence[tuple[Job, Outcome]]], None],
         threads: int,
     ) -> None:
         super().__init__(shop, {kind: record}, threads)
         self._prepare, self._record = prepare, partial(record, shop)
-        # A suspect must not wait in the queue, where any restart would count against it.
-        self._suspects = ThreadPoolExecutor(threads)
+        self._queue = FairPool(threads)
         self._done: SimpleQueue[tuple[Job, Outcome]] = SimpleQueue()
         threading.Thread(target=self._keep_recording, daemon=True).start()
 
@@ -136,8 +136,12 @@ class StagedLane(Lane, Generic[Outcome]):
         with self._ending_if_failed(jobs):
             with self._shop.database.reading() as session:
                 tasks = self._prepare(self._shop, session, jobs)
-            for job, task in zip(jobs, tasks, strict=True):
-                (self._suspects if is_suspect(job) else self._pool).submit(self._work, job, task)
+            for job, (collection_id, task) in zip(jobs, tasks, strict=True):
+                # A suspect must not wait in the queue, where any restart would count against it.
+                if is_suspect(job):
+                    self._pool.submit(self._work, job, task)
+                else:
+                    self._queue.submit(collection_id, partial(self._work, job, task))
 
     def _work(self, job: Job, task: Callable[[], Outcome]) -> None:
         with self._ending_if_failed([job]):

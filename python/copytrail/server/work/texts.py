@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from copytrail import Document
 from copytrail.server.files import Files
 
-_MOST_CHARACTERS = 30_000_000
+_MOST_CHARACTERS = 20_000_000
 
 
 class Texts:

@@ -1,0 +1,103 @@
+"""From a drop of files to submissions."""
+
+import re
+import shutil
+import uuid
+from collections.abc import Iterable
+from itertools import chain, islice
+
+from sqlalchemy import select
+
+from copytrail import Document, Failure
+from copytrail.api.hand_ins import HandIn, hand_ins
+from copytrail.model.document import digest_of
+from copytrail.server import submissions
+from copytrail.server.tables import Collection, Job, Submission, storable
+from copytrail.server.work.workshop import Workshop
+from copytrail.views.names import file_name
+
+# A ZIP with fewer files may be one student's, and a copy of another's.
+_FEWEST_OF_A_CLASS = 4
+
+
+def unpack(shop: Workshop, job: Job) -> None:
+    """Its subject is a folder of dropped files, whose name starts with the collection's id."""
+    folder = shop.files.incoming / job.subject
+    _take_all(shop, job, hand_ins(folder) if folder.exists() else ())
+
+
+def give_up(shop: Workshop, job: Job, cause: str) -> None:
+    name = str(
+        shop.files.incoming / job.subject / f"Files dropped at {submissions.stamp(job.created)}"
+    )
+    _take_all(shop, job, [HandIn(name, None, None, Failure(name, f"some may be missing: {cause}"))])
+
+
+def _take_all(shop: Workshop, job: Job, found: Iterable[HandIn]) -> None:
+    folder, rest = shop.files.incoming / job.subject, iter(found)
+    first = list(islice(rest, _FEWEST_OF_A_CLASS))
+    is_class = len(first) == _FEWEST_OF_A_CLASS and len(list(folder.iterdir())) == 1
+    for hand_in in chain(first, rest):
+        if not (is_class and _came_before(shop, job, hand_in)):
+            _take(shop, job, hand_in)
+    shutil.rmtree(folder, ignore_errors=True)
+    shop.drop(job)
+
+
+def _came_before(shop: Workshop, job: Job, hand_in: HandIn) -> bool:
+    """A class's ZIP that is downloaded again has a new name, and names no students."""
+    _, is_zipped, inner = hand_in.id.partition(".zip/")
+    if hand_in.identity or not is_zipped:
+        return False
+    namesakes = select(Submission.id).where(
+        Submission.collection_id == job.subject[:36],
+        Submission.status != "DELETED",
+        Submission.created < job.created,
+        Submission.file_name.endswith(f".zip/{storable(inner)}", autoescape=True),
+    )
+    with shop.saving, shop.database.reading() as session:
+        files = [shop.files.path(name, "original") for name in session.scalars(namesakes)]
+        return any(file.exists() and file.read_bytes() == hand_in.content for file in files)
+
+
+def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
+    collection_id, folder = job.subject[:36], shop.files.incoming / job.subject
+    path = storable(hand_in.id.removeprefix(f"{folder.resolve()}/"))
+    content, name = hand_in.content, file_name(f"/{path}")
+    if isinstance(content, Document):
+        content, name = content.text.encode(), f"{name.removesuffix('.txt')}.txt"
+    # Without a student, two files are two people's, whatever they are called.
+    data = content if isinstance(content, bytes) else b""
+    mark = f"{hand_in.identity}/{name}" if hand_in.identity else path
+    own = str(uuid.uuid5(uuid.UUID(collection_id), f"{mark} {digest_of(data)}"))
+    with shop.saving, shop.database.writing() as session:
+        collection = session.get_one(Collection, collection_id)
+        # The same file again is nothing new, unless an earlier drop's has been deleted.
+        while (
+            (known := session.get(Submission, own))
+            and known.status == "DELETED"
+            and known.created != job.created
+        ):
+            own = str(uuid.uuid5(uuid.UUID(own), ""))
+        if known or collection.is_deleted:
+            return
+        submission = Submission(
+            id=own,
+            collection_id=collection_id,
+            owner=shop.owner_of(collection_id, hand_in.identity or own),
+            created=job.created,
+            owner_name=storable(hand_in.student or ""),
+            file_name=name if hand_in.student else path,
+            status="PROCESSING",
+            check_status="PROCESSING",
+            is_stored=collection.stores,
+        )
+        session.add(submission)
+        session.flush()
+        if isinstance(content, Failure):
+            # A library's words can name the student, and a browser has no options to give.
+            cause = re.sub(r" \(.*\)|; name it\b.*", "", content.error)
+            submissions.fail(session, submission, "UNSUPPORTED_FILETYPE", cause)
+        else:
+            shop.files.write(own, "original", data)
+            submissions.enqueue(session, "read", own)
