@@ -4,7 +4,8 @@ import logging
 import time
 from typing import NoReturn
 
-from sqlalchemy import Select, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, func, select, update
+from sqlalchemy.orm import aliased
 
 from copytrail.server.tables import Job, JobKind, Submission
 from copytrail.server.work import archiving, checks, intake, prompts, unpacking, webhooks
@@ -84,26 +85,27 @@ class Dispatcher:
         running, room = lane.running.copy(), lane.room
         if room <= 0:
             return []
-        due = select(Job).where(
-            Job.kind.in_(lane.kinds),
-            Job.not_before <= time.time(),
-            Job.subject.not_in([subject for _, subject in running]),
-        )
-        is_usual = Job.starts < USUAL_STARTS
-        usual = _in_turns(due, lane) if isinstance(lane, StagedLane) else due
+        is_due = Job.kind.in_(lane.kinds) & (Job.not_before <= time.time())
+        taken = [subject for _, subject in running]
+        suspects = _oldest_first(is_due & (Job.starts >= USUAL_STARTS), taken)
+        in_order = _in_turns if isinstance(lane, StagedLane) else _oldest_first
+        usual = in_order(is_due & (Job.starts < USUAL_STARTS), taken)
         with self._shop.database.reading() as session:
-            suspects = due.where(~is_usual).order_by(Job.not_before)
             found = [*session.scalars(suspects.limit(max(0, lane.room_for_suspects)))]
-            found += session.scalars(usual.where(is_usual).order_by(Job.not_before).limit(room))
+            found += session.scalars(usual.limit(room))
         free: dict[tuple[str, str], Job] = {}
         for job in found[:room]:
             free.setdefault((job.kind, job.subject), job)
         return lane.chosen(list(free.values())) if free else []
 
 
-def _in_turns(jobs: Select[Job], lane: Lane) -> Select[Job]:
-    """The first job of each collection, then the second of each. Running ones count."""
+def _oldest_first(which: ColumnElement[bool], taken: list[str]) -> Select[Job]:
+    return select(Job).where(which, Job.subject.not_in(taken)).order_by(Job.not_before)
+
+
+def _in_turns(which: ColumnElement[bool], taken: list[str]) -> Select[Job]:
+    """The first job of each collection, then the second of each. Those that are taken count."""
     turn = func.row_number().over(partition_by=Submission.collection_id, order_by=Job.not_before)
-    every = select(Job.id, turn.label("turn")).outerjoin(Submission, Submission.id == Job.subject)
-    turns = every.where(Job.kind.in_(lane.kinds)).subquery()
-    return jobs.join(turns, turns.c.id == Job.id).order_by(turns.c.turn)
+    every = select(Job, turn.label("turn")).outerjoin(Submission, Submission.id == Job.subject)
+    job = aliased(Job, turns := every.where(which).subquery())
+    return select(job).where(job.subject.not_in(taken)).order_by(turns.c.turn, job.not_before)
