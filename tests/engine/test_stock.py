@@ -180,10 +180,27 @@ def test_a_second_file_counts_if_half_the_class_has_it_or_it_is_long(words, copi
 
 
 def test_two_who_share_an_opening_are_a_pair_also_with_their_drafts():
-    work = [handed_in(n, essay(n, PROMPT * (n < 2)).text) for n in range(6)]
-    drafts = [handed_in(n, "", f"{PROMPT} {prose(100, f'draft {n}')}")[1] for n in range(2)]
-    result = scan([*(own[0] for own in work), *drafts])
+    def drafts(n):
+        return [f"{PROMPT} {prose(100, f'draft {n} {k}')}" for k in range(3)] if n < 2 else []
+
+    work = [handed_in(n, essay(n, PROMPT * (n < 2)).text, *drafts(n)) for n in range(6)]
+    result = scan(document for own in work for document in own)
     assert {"0-0", "1-0"} in [{pair.a, pair.b} for pair in result.pairs]
+    assert result.likely_templates == ()
+
+
+@pytest.mark.parametrize("copiers", [4, 9])
+def test_a_long_handout_beside_it_makes_no_prompt_of_a_copied_answer(copiers):
+    answers = [f"{prose(300, max(n, copiers - 1))} {prose(30, f'end {n}')}" for n in range(12)]
+    work = [handed_in(n, prose(1500, "handout"), answers[n]) for n in range(12)]
+    pairs = scan(document for own in work for document in own).pairs
+    assert sum(pair.a.endswith("-1") for pair in pairs) == copiers * (copiers - 1) // 2
+
+
+def test_a_template_is_given_without_what_was_filled_in():
+    essays = [essay(n, f"{P} Signed by Student{n} today. {Q}") for n in range(6)]
+    [template] = scan(essays).likely_templates
+    assert template.text == f"{P} Signed by … today. {Q}"
 
 
 def test_questions_between_the_answers_are_a_prompt_too():

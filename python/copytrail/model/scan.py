@@ -50,7 +50,9 @@ class LikelyTemplate(Result):
     """Text that most of the set shares."""
 
     text: str
+    """An ellipsis stands for what each filled in."""
     documents: int
+    """One author's count once."""
     set_aside: bool = False
     """It was taken for a cover page or a prompt. Otherwise it counts."""
 

@@ -188,19 +188,20 @@ pub struct Common {
 }
 
 #[pyfunction]
-#[pyo3(signature = (texts, *, least))]
+#[pyo3(signature = (authors, *, least))]
 pub fn common_runs(
     py: Python<'_>,
-    texts: Vec<PyBackedStr>,
+    authors: Vec<Vec<PyBackedStr>>,
     least: usize,
 ) -> PyResult<Vec<Vec<Common>>> {
-    let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
+    let authors: Vec<Vec<&str>> =
+        authors.iter().map(|texts| texts.iter().map(|text| &**text).collect()).collect();
     let wrapped = |run: align::Common| Common {
         words: ends(run.words),
         words_after: run.words_after,
         holders: run.holders,
     };
-    let found = parallel(py, || Ok(align::common_runs(&texts, least)))?;
+    let found = parallel(py, || Ok(align::common_runs(&authors, least)))?;
     Ok(found.into_iter().map(|runs| runs.into_iter().map(wrapped).collect()).collect())
 }
 

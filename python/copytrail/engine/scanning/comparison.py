@@ -12,7 +12,7 @@ from copytrail.engine.query import Query
 from copytrail.engine.reporting import Found, uncredited_report
 from copytrail.engine.rules.exclusion import Exclusion
 from copytrail.engine.scanning.set_corpus import SetCorpus, archived_key, by_key, text_key
-from copytrail.engine.scanning.templates import CommonText, side_files
+from copytrail.engine.scanning.templates import CommonText
 from copytrail.engine.settings import Settings
 from copytrail.errors import ReadError
 from copytrail.model.document import Document
@@ -44,7 +44,7 @@ class SetComparison:
         # Exclusion is about particular documents, and is applied to the finished pairs.
         self._settings = copy.copy(settings)
         self._settings.exclusion = Exclusion()
-        self._common = CommonText(self.texts, Counter(map(text_key, side_files(members))))
+        self._common = CommonText((text_key(member), member) for member in members)
         self._templates: dict[str, list[LikelyTemplate]] = {key: [] for key in self._common.richest}
         copies = Counter(map(text_key, members))
         self._set = SetCorpus(self.texts, copies, self._common, self._settings)

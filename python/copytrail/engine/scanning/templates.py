@@ -1,7 +1,10 @@
 """The text that most of a set shares: what is its prompt, and what to point out."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from functools import reduce
+from itertools import chain
+from operator import or_
 from statistics import median
 
 from copytrail import _native
@@ -9,6 +12,7 @@ from copytrail.engine.query import Query
 from copytrail.engine.rules.prompts import (
     FEWEST_HOLDERS,
     Common,
+    Ends,
     ends_with,
     prompt_ranges,
     usual_ends,
@@ -22,50 +26,45 @@ from copytrail.model.word_sets import NO_WORDS, WordSet
 _SHORTEST, _FILLED_IN = 8, 6
 
 
-def side_files(members: Sequence[Document]) -> Iterator[Document]:
-    """Such as cover sheets: under half as long as the longest document of their authors."""
-    by_authors: dict[frozenset[str], dict[str, Document]] = {}
-    for member in members:
-        if names := authors(member.meta):
-            by_authors.setdefault(names, {})[member.digest] = member
-    for own in by_authors.values():
-        longest = max(len(member.text) for member in own.values())
-        yield from (member for member in own.values() if 2 * len(member.text) < longest)
-
-
 class CommonText:
-    """Texts go by their keys, so identical documents alone make a cluster and not a template."""
+    """It counts authors, so that nobody's drafts make a template. A text without one counts once
+    by its key, so such identical documents make only a cluster."""
 
-    def __init__(self, texts: Mapping[str, Document], sides: Counter[str]) -> None:
-        """`sides` has the side files, each with the number of authors who handed it in. They can
-        hold common text, but the other texts give the size of the class."""
-        self._texts = texts
-        main = sorted(texts.keys() - sides.keys())
-        self._count = len(main)
-        self._usual_characters = median([len(texts[key].text) for key in main] or [0])
-        # Drafts must not add holders to what a few of the main texts share.
-        found = self._found(sorted([*main, *sides.elements()])) if sides else {}
-        found |= self._found(main)
-        held = [found[key] for key in (*main, *sides.elements()) if found[key]]
-        ends = [ends_with(runs[0].words[0], runs[-1].words_after) for runs in held]
-        self._ends = usual_ends(ends, self._count)
+    def __init__(self, members: Iterable[tuple[str, Document]]) -> None:
+        """Each with its text's key."""
+        self._texts: dict[str, Document] = {}
+        by_author: defaultdict[Hashable, set[str]] = defaultdict(set)
+        for key, member in members:
+            self._texts[key] = member
+            by_author[authors(member.meta) or key].add(key)
+        works = sorted(map(sorted, by_author.values()))
+        self._count = len(works)
+        texts = [[self._texts[key].text for key in keys] for keys in works]
+        least = max(FEWEST_HOLDERS, self._count // 2 + 1)
+        found = dict(zip(chain(*works), _native.common_runs(texts, least=least), strict=True))
         self._runs = {
             key: [Common(*run.words, run.holders / self._count) for run in runs]
             for key, runs in found.items()
         }
-        self._words = {
-            key: runs[0].words[1] + runs[0].words_after for key, runs in found.items() if runs
-        }
-        self.richest = [max(own, key=self._common_words) for own in (main, sorted(sides)) if own]
-        """The main text and the side file that have the most of it."""
-
-    def _found(self, keys: list[str]) -> dict[str, list[_native.Common]]:
-        least = max(FEWEST_HOLDERS, self._count // 2 + 1)
-        found = _native.common_runs([self._texts[key].text for key in keys], least=least)
-        return dict(zip(keys, found, strict=True))
+        held = {key: runs for key, runs in found.items() if runs}
+        self._words = {key: runs[0].words[1] + runs[0].words_after for key, runs in held.items()}
+        ends = {k: ends_with(runs[0].words[0], runs[-1].words_after) for k, runs in held.items()}
+        each = [reduce(or_, (ends.get(key, Ends(0)) for key in keys)) for keys in works]
+        self._ends = usual_ends(each, self._count)
+        # An author's main text is the answer, and neither a cover sheet nor a handout.
+        main = sorted({max(keys, key=self._own_characters) for keys in works})
+        self._usual_characters = median([len(self._texts[key].text) for key in main] or [0])
+        others = sorted(self._texts.keys() - main)
+        self.richest = [max(keys, key=self._common_words) for keys in (main, others) if keys]
+        """Of the main texts and of the others, the one that has the most of it."""
 
     def _common_words(self, key: str) -> int:
         return sum(run.end - run.first for run in self._runs[key])
+
+    def _own_characters(self, key: str) -> tuple[float, int]:
+        """Then the shorter, beside which less can pass for a prompt."""
+        length = len(self._texts[key].text)
+        return length * (1 - self._common_words(key) / self._words.get(key, 1)), -length
 
     def prompt(self, key: str, query: Query) -> WordSet:
         if query.settings.options["keep_stock"]:
@@ -88,9 +87,11 @@ class CommonText:
         templates = []
         for runs in stretches:
             words = WordSet(run[:2] for run in runs)
-            [(start, end)] = query.suspect.spans_of([(runs[0].first, runs[-1].end)])
+            # Without what was filled in, which may be a name.
+            spans = query.suspect.spans_of(words.runs)
+            text = " … ".join(query.document.text[start:end] for start, end in spans)
             holders = round(min(run.share for run in runs) * self._count)
             if len(words) >= _SHORTEST:
                 is_aside = 2 * len(words & aside) > len(words)
-                templates.append(LikelyTemplate(query.document.text[start:end], holders, is_aside))
+                templates.append(LikelyTemplate(text, holders, is_aside))
         return templates

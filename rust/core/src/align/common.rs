@@ -1,4 +1,4 @@
-//! The runs of words that most texts of a set have, such as a cover page or a prompt.
+//! The runs of words that most authors of a set have, such as a cover page or a prompt.
 
 use std::ops::Range;
 
@@ -9,10 +9,10 @@ use crate::interrupt;
 use crate::text::{Word, hash, words};
 
 const GRAM: usize = 5;
-/// What over half of the texts have is all but sure to be in a sixth of this many.
+/// What over half of the authors have is all but sure to be in a sixth of this many.
 const SAMPLE: usize = 32;
 
-/// Words of one text, and how many of the texts have the middling one of them.
+/// Words of one text, and how many authors have the middling one of them.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Common {
     pub words: Range<usize>,
@@ -25,24 +25,27 @@ fn grams(text: &str) -> Vec<u64> {
     hash::windows(&words(text), GRAM, |word: &Word| word.hash).collect()
 }
 
-/// For each text, the runs that at least `least` of them have. That must be over half, and their
-/// order must be as good as random.
-pub fn common_runs(texts: &[&str], least: usize) -> Vec<Vec<Common>> {
-    let distinct = |text: &&str| grams(text).into_iter().collect::<HashSet<u64>>();
-    let sample: Vec<_> = texts.par_iter().take(SAMPLE).map(distinct).collect();
+/// For each author's texts in turn, the runs that at least `least` authors have. That must be over
+/// half, and the authors' order must be as good as random.
+pub fn common_runs(authors: &[Vec<&str>], least: usize) -> Vec<Vec<Common>> {
+    let distinct =
+        |texts: &Vec<&str>| texts.iter().flat_map(|text| grams(text)).collect::<HashSet<u64>>();
+    let sample: Vec<_> = authors.par_iter().take(SAMPLE).map(distinct).collect();
     let mut holders: HashMap<u64, usize> = HashMap::default();
     sample.iter().flatten().for_each(|&gram| *holders.entry(gram).or_default() += 1);
     holders.retain(|_, count| 6 * std::mem::take(count) > sample.len());
     if holders.is_empty() {
-        return texts.iter().map(|_| Vec::new()).collect();
+        return authors.iter().flatten().map(|_| Vec::new()).collect();
     }
     let candidates = |text: &&str| -> (usize, Vec<(usize, u64)>) {
         let all = grams(text).into_iter().enumerate();
         (all.len() + GRAM - 1, all.filter(|(_, gram)| holders.contains_key(gram)).collect())
     };
-    let held: Vec<_> = texts.par_iter().map(candidates).collect();
-    for (_, own) in &held {
-        for gram in own.iter().map(|&(_, gram)| gram).collect::<HashSet<_>>() {
+    let held: Vec<Vec<_>> =
+        authors.par_iter().map(|texts| texts.iter().map(candidates).collect()).collect();
+    for texts in &held {
+        let own = texts.iter().flat_map(|(_, own)| own);
+        for gram in own.map(|&(_, gram)| gram).collect::<HashSet<_>>() {
             holders.entry(gram).and_modify(|count| *count += 1);
         }
     }
@@ -56,7 +59,7 @@ pub fn common_runs(texts: &[&str], least: usize) -> Vec<Vec<Common>> {
         };
         counted.chunk_by_mut(|x, y| y.0 <= x.0 + GRAM).map(run).collect()
     };
-    held.into_par_iter().map(runs).collect()
+    held.into_par_iter().flatten_iter().map(runs).collect()
 }
 
 #[cfg(test)]
@@ -75,12 +78,15 @@ mod tests {
         let texts: Vec<String> =
             (0..81).map(|n| (0..3).map(|part| text(7) + chosen(n, part)).collect()).collect();
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-        for (text, runs) in texts.iter().zip(common_runs(&texts, 41)) {
+        let authors: Vec<Vec<&str>> =
+            texts[..60].chunks(1).chain(texts[60..].chunks(7)).map(Vec::from).collect();
+        for (text, runs) in texts.iter().zip(common_runs(&authors, 35)) {
             let own: Vec<&str> = text.split_whitespace().collect();
             let mut expected = vec![false; own.len()];
             for (at, gram) in own.windows(GRAM).enumerate() {
                 let gram = gram.join(" ") + " ";
-                if texts.iter().filter(|other| other.contains(&gram)).count() >= 41 {
+                let has = |other: &&Vec<&str>| other.iter().any(|text| text.contains(&gram));
+                if authors.iter().filter(has).count() >= 35 {
                     expected[at..at + GRAM].fill(true);
                 }
             }
