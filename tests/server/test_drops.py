@@ -8,7 +8,11 @@ from html import unescape
 
 import pypdfium2
 import pytest
+from copytrail.server.config import Config
+from copytrail.server.database import Database
+from copytrail.server.tables import Job
 from samples import zipped
+from sqlalchemy import select
 from texts import P, Q, around, prose
 
 from bench.serving import eventually
@@ -31,10 +35,21 @@ def gradebook(admin, inbox):
     return {row["author"]: row for row in csv.DictReader(io.StringIO(text))}
 
 
+def shares(admin, inbox):
+    return sorted((n, round(float(r["similarity"]), 1)) for n, r in gradebook(admin, inbox).items())
+
+
 def dropped(admin, inbox, work, count, name="export.zip"):
     admin.post(f"{inbox}/files", {"files": (name, zipped(work))})
     settled(admin, inbox, count)
-    return sorted((n, round(float(r["similarity"]), 1)) for n, r in gradebook(admin, inbox).items())
+    return shares(admin, inbox)
+
+
+def erase(server, admin, report):
+    """Returns when all that follows from it is done."""
+    admin.post(f"{report}/delete")
+    with Database(Config(str(server.data), server.database)).reading() as session:
+        eventually(lambda: not session.scalars(select(Job.id)).all())
 
 
 def moodle(number, file="a.txt"):
@@ -77,17 +92,11 @@ def test_students_are_known_from_one_export_to_the_next(admin):
     assert dropped(admin, inbox, first | namesake, 2) == [("Wei Zhang", 0), ("Wei Zhang (8)", 1)]
 
 
-def test_a_class_zip_that_is_downloaded_again_is_not_its_own_source(admin, inbox):
-    work = {f"{n}.txt": prose(100, f"again {n}") for n in range(4)}
-    dropped(admin, inbox, dict(list(work.items())[:3]), 3, "essays.zip")
-    rows = dropped(admin, inbox, work, 4, "essays (1).zip")
-    assert rows == [("essays (1).zip/3.txt", 0), *((f"essays.zip/{n}.txt", 0) for n in range(3))]
-
-
 def test_two_students_zips_with_one_essay_are_a_case(admin, inbox):
     work = {"essay.txt": prose(100, "zipped twice")}
-    dropped(admin, inbox, work, 1, "essay.zip")
-    assert ("essay (1).zip/essay.txt", 1) in dropped(admin, inbox, work, 2, "essay (1).zip")
+    dropped(admin, inbox, work, 1, "ana.zip")
+    rows = dropped(admin, inbox, work, 2, "ben.zip")
+    assert rows == [("ana.zip/essay.txt", 0), ("ben.zip/essay.txt", 1)]
 
 
 @pytest.mark.parametrize("is_deleted_first", [True, False])
@@ -102,6 +111,18 @@ def test_a_prompt_is_found_after_a_wrong_drop(admin, inbox, is_deleted_first):
     dropped(admin, inbox, work, 5)
     eventually(lambda: not any(float(r["similarity"]) for r in gradebook(admin, inbox).values()))
     assert prompt[:80] in admin.http.get(inbox).text
+
+
+@pytest.mark.parametrize(("authors", "share"), [(8, 0.2), (4, 0)])
+def test_a_deletion_makes_no_prompt_and_ends_none(server, admin, inbox, authors, share):
+    opening = prose(60, inbox)
+    work = {
+        moodle(n): f"{opening * (n < 4)}\n\n{prose(240, f'{inbox} {n}')}" for n in range(authors)
+    }
+    before = dropped(admin, inbox, work, authors)
+    last = reports_in(admin.http.get(inbox, params={"order": "name"}).text)[-1]
+    erase(server, admin, last)
+    assert before[0] == ("S00 Li", share) and shares(admin, inbox) == before[:-1]
 
 
 def test_a_cover_sheet_in_its_own_file_is_no_match_and_nor_is_the_prompt(admin, inbox):
@@ -119,6 +140,8 @@ def test_the_gradebook_goes_by_the_file_that_replaced_another(admin, inbox):
     assert rows[1:] == [("S02 Li", 0), ("S03 Li", 1)]
     assert gradebook(admin, inbox)["S02 Li"]["notes"] == "A replaced file was 100% similar."
     assert admin.http.get(inbox).text.count("(replaced)") == 2
+    again = {moodle(2): text, moodle(3, "second/a.txt"): prose(200, "more")}
+    assert dropped(admin, inbox, again, 6)[1:] == [("S02 Li", 1), ("S03 Li", 0.5)]
 
 
 def test_the_gradebook_says_when_a_class_is_not_compared_within_itself(admin):
@@ -135,11 +158,15 @@ def test_a_due_date_that_has_passed_checks_again(admin, inbox):
     eventually(lambda: gradebook(admin, inbox)["S01 Li"]["similarity"] == "1.0")
 
 
+def state_of(admin, report):
+    return json.loads(unescape(re.search("data-state='(.*?)'", admin.http.get(report).text)[1]))
+
+
 def review(admin, report, **change):
-    state = json.loads(
-        unescape(re.search(r"data-state=(.)(.*?)\1", admin.http.get(report).text)[2])
+    body, headers = (
+        {"checked": state_of(admin, report)["checked"], **change},
+        {"X-CSRF": admin.csrf},
     )
-    body, headers = {"checked": state["checked"], **change}, {"X-CSRF": admin.csrf}
     assert admin.http.post(f"{report}/review", json=body, headers=headers).status_code == 204
 
 
@@ -166,3 +193,11 @@ def test_a_review_counts_everywhere_and_outlasts_a_template(admin, inbox):
     assert reviewed() == 0
     review(admin, report, label="1.1")
     assert reviewed() == pytest.approx(60 / 140, abs=0.01)
+
+
+def test_a_source_stays_switched_off_when_it_is_erased(server, admin, inbox):
+    dropped(admin, inbox, {moodle(n): around(prose(60, inbox), n) for n in range(2)}, 2)
+    report, source = reports_in(admin.http.get(inbox).text)
+    review(admin, report, settings={"quotes": True, "shortest": 0, "unticked": [1]})
+    erase(server, admin, source)
+    assert state_of(admin, report)["settings"]["unticked"] == [1]

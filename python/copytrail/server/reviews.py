@@ -4,7 +4,7 @@ It is kept by places in the text and by sources' ids, so that it outlasts anothe
 """
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -42,7 +42,7 @@ def dismissals(submission: Submission, report: Report) -> dict[str, dict[str, st
     }
 
 
-def reviewed_share(submission: Submission, report: Report) -> float | None:
+def _reviewed_share(submission: Submission, report: Report) -> float | None:
     review = Review(dismissals(submission, report), **page_settings(submission, report))
     return review.share(report) if review else None
 
@@ -50,7 +50,7 @@ def reviewed_share(submission: Submission, report: Report) -> float | None:
 def _keep(session: Session, submission: Submission, report: Report, **decided: Any) -> None:
     before = percentage(submission)
     submission.review = submission.review | decided
-    submission.reviewed = reviewed_share(submission, report)
+    submission.reviewed = _reviewed_share(submission, report)
     if percentage(submission) != before:
         announce(session, submission, "SIMILARITY_UPDATED", described_check(submission))
 
@@ -79,8 +79,20 @@ def decide(
 def page_settings(submission: Submission, report: Report) -> dict[str, Any]:
     """The sources are given by their numbers on the page."""
     kept = {"quotes": True, "shortest": 0, "unticked": []} | submission.review.get("settings", {})
-    numbers = [n for n, source in enumerate(report.sources, 1) if source.id in kept["unticked"]]
-    return dict(kept, unticked=numbers)
+    # Erasure changes a source's id, and not its number.
+    numbers = {*submission.review.get("numbers", ()), *_numbers(report, kept["unticked"])}
+    return dict(kept, unticked=sorted(numbers))
+
+
+def _numbers(report: Report, ids: Collection[str]) -> list[int]:
+    return [number for number, source in enumerate(report.sources, 1) if source.id in ids]
+
+
+def carry_over(submission: Submission, report: Report) -> None:
+    """To the report of another check."""
+    if settings := submission.review.get("settings"):
+        submission.review = submission.review | {"numbers": _numbers(report, settings["unticked"])}
+    submission.reviewed = _reviewed_share(submission, report)
 
 
 def save_settings(
@@ -88,7 +100,13 @@ def save_settings(
 ) -> None:
     numbers: Sequence[int] = given["unticked"]
     ids = [source.id for n, source in enumerate(report.sources, 1) if n in numbers]
-    _keep(session, submission, report, settings=dict(given, unticked=ids))
+    _keep(
+        session,
+        submission,
+        report,
+        settings=dict(given, unticked=ids),
+        numbers=_numbers(report, ids),
+    )
     parts = [f"quotations {'counted' if given['quotes'] else 'not counted'}"]
     parts += [f"no matches under {given['shortest']} words"] if given["shortest"] else []
     parts += [f"without sources {', '.join(map(str, numbers))}"] if numbers else []

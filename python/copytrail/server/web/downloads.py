@@ -57,11 +57,8 @@ def _author(every: list[inbox.Row], collection: Collection) -> dict[str, Any]:
         )
 
     notes = [line for row in checked for line in row.submission.cautions]
-    notes += [
-        f"A replaced file was {percent(row.submission.similarity)} similar."
-        for row in every
-        if row.is_replaced and row.submission.similarity
-    ]
+    for own in (row.submission for row in every if row.is_replaced and row.submission.checked):
+        notes += [f"A replaced file was {percent(own.similarity or 0)} similar.", *own.cautions]
     notes += [] if collection.stores else ["Not compared with the others in this collection."]
     highest = max(checked, key=lambda row: row.submission.similarity or 0, default=None)
     return {

@@ -1,5 +1,6 @@
 """Everything that writes to the archive. These jobs run one batch at a time."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from sqlalchemy import delete, or_, select, update
@@ -51,9 +52,6 @@ def erase(shop: Workshop, jobs: Sequence[Job]) -> None:
         session.execute(
             delete(Citation).where(or_(Citation.source_id.in_(ids), Citation.report_id.in_(ids)))
         )
-        # A prompt is spelled as one submission has it, perhaps with a name. And without these,
-        # the others may turn out to have one.
-        theirs = select(Collection.id).join(Submission).where(Submission.id.in_(ids))
-        submissions.enqueue(
-            session, "prompt", *session.scalars(theirs.where(~Collection.is_deleted))
-        )
+        erased = access.submissions_among(session, ids).values()
+        for collection_id, count in Counter(each.collection_id for each in erased).items():
+            prompts.note_deleted(shop, session, session.get_one(Collection, collection_id), count)

@@ -176,7 +176,7 @@ def _keep_figures(submission: Submission, report: Report) -> None:
     submission.checked, submission.error, submission.error_code = time.time(), None, None
     submission.words, submission.similarity = report.words, report.similarity
     submission.quoted, submission.identical = report.quoted, report.identical
-    submission.reviewed = reviews.reviewed_share(submission, report)
+    reviews.carry_over(submission, report)
     submission.top_source = _top_source(report)
     lines = [storable(line) for _, line in cautions(report, examples=False)]
     submission.cautions = lines + meaning_caution(report.by_meaning)

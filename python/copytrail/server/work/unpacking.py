@@ -4,20 +4,18 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterable
-from itertools import chain, islice
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from copytrail import Document, Failure
 from copytrail.api.hand_ins import HandIn, hand_ins
+from copytrail.model import course_names
 from copytrail.model.document import digest_of
 from copytrail.server import submissions
 from copytrail.server.tables import Collection, Job, Submission, storable
 from copytrail.server.work.workshop import Workshop
 from copytrail.views.names import file_name
-
-# A ZIP with fewer files may be one student's, and a copy of another's.
-_FEWEST_OF_A_CLASS = 4
 
 
 def unpack(shop: Workshop, job: Job) -> None:
@@ -34,36 +32,18 @@ def give_up(shop: Workshop, job: Job, cause: str) -> None:
 
 
 def _take_all(shop: Workshop, job: Job, found: Iterable[HandIn]) -> None:
-    folder, rest = shop.files.incoming / job.subject, iter(found)
-    first = list(islice(rest, _FEWEST_OF_A_CLASS))
-    is_class = len(first) == _FEWEST_OF_A_CLASS and len(list(folder.iterdir())) == 1
-    for hand_in in chain(first, rest):
-        if not (is_class and _came_before(shop, job, hand_in)):
-            _take(shop, job, hand_in)
-    shutil.rmtree(folder, ignore_errors=True)
+    for hand_in in found:
+        _take(shop, job, hand_in)
+    shutil.rmtree(shop.files.incoming / job.subject, ignore_errors=True)
     shop.drop(job)
-
-
-def _came_before(shop: Workshop, job: Job, hand_in: HandIn) -> bool:
-    """A class's ZIP that is downloaded again has a new name, and names no students."""
-    _, is_zipped, inner = hand_in.id.partition(".zip/")
-    if hand_in.identity or not is_zipped:
-        return False
-    namesakes = select(Submission.id).where(
-        Submission.collection_id == job.subject[:36],
-        Submission.status != "DELETED",
-        Submission.created < job.created,
-        Submission.file_name.endswith(f".zip/{storable(inner)}", autoescape=True),
-    )
-    with shop.saving, shop.database.reading() as session:
-        files = [shop.files.path(name, "original") for name in session.scalars(namesakes)]
-        return any(file.exists() and file.read_bytes() == hand_in.content for file in files)
 
 
 def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
     collection_id, folder = job.subject[:36], shop.files.incoming / job.subject
     path = storable(hand_in.id.removeprefix(f"{folder.resolve()}/"))
-    content, name = hand_in.content, file_name(f"/{path}")
+    # With the student's own folders, which may be all that tells two of their files apart.
+    exported = course_names.submission(path)
+    content, name = hand_in.content, (exported and exported.file) or file_name(f"/{path}")
     if isinstance(content, Document):
         content, name = content.text.encode(), f"{name.removesuffix('.txt')}.txt"
     # Without a student, two files are two people's, whatever they are called.
@@ -79,6 +59,8 @@ def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
             and known.created != job.created
         ):
             own = str(uuid.uuid5(uuid.UUID(own), ""))
+        if known and _is_replaced(session, known):
+            known.created = job.created  # the student has gone back to it
         if known or collection.is_deleted:
             return
         submission = Submission(
@@ -101,3 +83,12 @@ def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
         else:
             shop.files.write(own, "original", data)
             submissions.enqueue(session, "read", own)
+
+
+def _is_replaced(session: Session, submission: Submission) -> bool:
+    later = select(Submission.id).where(
+        Submission.owner == submission.owner,
+        Submission.file_name == submission.file_name,
+        Submission.created > submission.created,
+    )
+    return session.scalar(later) is not None
