@@ -62,8 +62,8 @@ class Database:
             yield session
 
     def value(self, query: str, key: str) -> str | None:
-        """One value by `:key`. Every call of the API needs one, and SQLAlchemy would take ten
-        times as long as SQLite does."""
+        """One value by `:key`. Every call of the API needs one, and SQLAlchemy would take
+        several times as long as SQLite does."""
         if self.is_sqlite:
             rows = self._plain.execute(query, {"key": key}).fetchall()
         else:
