@@ -59,6 +59,12 @@ def check_again(session: Session, collection_id: str) -> None:
     request_check(session, *session.scalars(asked))
 
 
+def check_afresh(session: Session, collection_id: str) -> None:
+    """It also looks for the class's prompt again."""
+    check_again(session, collection_id)
+    enqueue(session, "prompt", collection_id)
+
+
 def fail(session: Session, submission: Submission, code: str, cause: str) -> None:
     """If the file was read, it is the check that has failed, and it can be tried again."""
     submission.error_code, submission.error = code, storable(cause)

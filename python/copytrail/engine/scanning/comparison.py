@@ -32,7 +32,8 @@ class SetComparison:
     def __init__(
         self, members: Sequence[Document], archive: Corpus | None, settings: Settings
     ) -> None:
-        self.texts = {text_key(member): member for member in members}
+        keyed = [(text_key(member), member) for member in members]
+        self.texts = dict(keyed)
         self.reports: dict[str, Report | ReadError] = {}
         """For each text of the set, without its sources."""
         self.directed: dict[tuple[str, str], Source] = {}
@@ -44,9 +45,9 @@ class SetComparison:
         # Exclusion is about particular documents, and is applied to the finished pairs.
         self._settings = copy.copy(settings)
         self._settings.exclusion = Exclusion()
-        self._common = CommonText((text_key(member), member) for member in members)
+        self._common = CommonText(keyed)
         self._templates: dict[str, list[LikelyTemplate]] = {key: [] for key in self._common.richest}
-        copies = Counter(map(text_key, members))
+        copies = Counter(key for key, _ in keyed)
         self._set = SetCorpus(self.texts, copies, self._common, self._settings)
         self._members = {member.id: member for member in members}
         self._archive = archive

@@ -225,8 +225,7 @@ def change_members(
 @router.post("/collections/{collection_id}/check")
 def check_again(site: ThisSite, collection: OwnCollection, _: Form) -> Response:
     with site.database.writing() as session:
-        submissions.check_again(session, collection.id)
-        submissions.enqueue(session, "prompt", collection.id)
+        submissions.check_afresh(session, collection.id)
     return go_to(f"/collections/{collection.id}")
 
 

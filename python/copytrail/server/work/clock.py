@@ -21,8 +21,7 @@ def keep_time(site: Site) -> None:
         due = select(Collection).where(Collection.due <= now, ~Collection.is_due_done)
         for collection in session.scalars(due).all():
             collection.is_due_done = True
-            submissions.check_again(session, collection.id)
-            submissions.enqueue(session, "prompt", collection.id)
+            submissions.check_afresh(session, collection.id)
         for submission in _expired(session, now, site.config.retention_days):
             submissions.remove(session, submission)
         forgotten = select(Submission).where(
