@@ -3,7 +3,6 @@
 from copytrail import measures
 from copytrail.api.archive import Archive, ArchiveInfo
 from copytrail.api.checks import check, check_many, compare, compare_sentences, scan
-from copytrail.engine.indexing import AddResult
 from copytrail.errors import (
     ArchiveBusyError,
     ArchiveDamagedError,
@@ -35,8 +34,9 @@ from copytrail.model.report import (
     Source,
     Span,
 )
-from copytrail.model.scan import AuthorRow, Cluster, LikelyTemplate, Pair, Scan
+from copytrail.model.scan import AuthorRow, Cluster, CommonWording, LikelyTemplate, Pair, Scan
 from copytrail.reading import read, read_bytes, read_many
+from copytrail.store.indexing import AddResult
 from copytrail.system.threads import set_threads
 from copytrail.tuning import tune
 
@@ -50,6 +50,7 @@ __all__ = [
     "AuthorRow",
     "Cluster",
     "ClusterError",
+    "CommonWording",
     "CopytrailError",
     "Document",
     "Entry",

@@ -7,8 +7,6 @@ from itertools import pairwise
 import copytrail
 import pytest
 from copytrail import Document, InputError, ReadError
-from copytrail.engine.credit import greedy
-from copytrail.model.word_sets import WordSet
 from texts import P, Q, Z, around, prose
 
 
@@ -122,20 +120,6 @@ def test_pieces_never_overlap_and_slice_rightly():
         pieces = [piece for passage in report.sources[0].passages for piece in passage.pieces]
         assert all(x.end <= y.start for x, y in pairwise(pieces))
         assert sum(p.words for p in report.sources[0].passages) / report.words == report.similarity
-
-
-def test_greedy_credit_agrees_with_plain_sets():
-    rng = random.Random(2)
-    for _ in range(200):
-        starts = [rng.sample(range(50), 2) for _ in range(rng.randint(0, 8))]
-        ranges = [[(start, start + rng.randint(1, 15)) for start in two] for two in starts]
-        left = {n: {w for r in two for w in range(*r)} for n, two in enumerate(ranges)}
-        expected = []
-        while left:
-            best = max(left, key=lambda n, left=left: (len(left[n]), -n))
-            expected.append((best, len(left[best])))
-            left = {n: words - left[best] for n, words in left.items() if n != best}
-        assert greedy([WordSet(two) for two in ranges], [False] * len(ranges)) == expected
 
 
 def test_reports_are_frozen_picklable_and_plain():

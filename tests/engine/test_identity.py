@@ -6,9 +6,9 @@ import shutil
 import copytrail
 import pytest
 from copytrail import AddResult, Archive, Document, InputError, SkippedFileWarning, reading
-from copytrail.engine.identity import Relation, relation
 from copytrail.model.details import Origin
 from copytrail.model.header import Header
+from copytrail.model.identity import Relation, relation
 from copytrail.reading import formats
 from samples import zipped
 from texts import P, Q, around

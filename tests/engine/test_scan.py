@@ -111,13 +111,21 @@ def test_more_near_copies_than_the_limit_are_one_cluster():
     assert len(scan.pairs) < 50 * 2_001
 
 
-def test_two_who_copied_one_source_are_shown_with_it():
+def test_two_who_copied_one_source_are_no_pair():
     scan = copytrail.scan(
         documents(ana=around(P, 1), ben=around(P, 2)), documents(web=around(P, 3))
     )
+    assert sorted(named_pairs(scan)) == [("ana", "web"), ("ben", "web")]
+    assert scan.clusters == (copytrail.Cluster(1, ("ana", "ben"), ("web",)),)
+
+
+def test_two_who_share_more_than_their_source_are_shown_with_it():
+    web = prose(100, "web")
+    scan = copytrail.scan(
+        documents(ana=around(f"{web} {P}", 1), ben=around(f"{web} {P}", 2)), documents(web=web)
+    )
     [between] = [pair for pair in scan.pairs if not pair.archived]
     assert between.common_sources == ("web",)
-    assert scan.clusters == (copytrail.Cluster(1, ("ana", "ben"), ("web",)),)
 
 
 def test_one_authors_drafts_are_no_case(write, tmp_path):
@@ -182,7 +190,8 @@ def test_clough_answers_are_paired_with_their_originals(corpus):
 
 def test_a_wholly_quoted_document_does_not_end_a_scan():
     given = documents(a=f'"{P}"', b=f"{P} {Q}", c=Q)
-    assert ("c", "b") in named_pairs(copytrail.scan(given, exclude_quotes=True))
+    with pytest.warns(SkippedFileWarning, match="a: has no words left"):
+        assert ("c", "b") in named_pairs(copytrail.scan(given, exclude_quotes=True))
 
 
 def test_a_stray_file_does_not_make_one_author_of_a_class(write, tmp_path):

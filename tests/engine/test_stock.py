@@ -6,8 +6,8 @@ from samples import docx, paragraph, run
 from texts import P, Q, prose
 
 ROADMAP = (
-    "The remainder of this paper is organised as follows: the next section reviews earlier work, "
-    "and the final section draws conclusions."
+    "The remainder of this paper is organised as follows: the next section reviews earlier work "
+    "and draws conclusions."
 )
 THANKS = (
     "We thank the anonymous reviewers for their helpful comments on an earlier draft. This work "
@@ -129,7 +129,11 @@ def results(company, figures):
 
 def test_a_form_with_other_particulars_is_no_copy_and_a_corrected_one_is():
     first = results("NORTHERN HARBOUR CORP", range(11, 110, 7))
-    assert compare(results("ORCHARD RAILWAY CORP", range(200, 300, 9)), first).similarity == 0
+    ours = results("ORCHARD RAILWAY CORP", range(200, 300, 9))
+    others = [first, results("LOWLAND FERRY CORP", range(400, 500, 9))]
+    assert check(ours, others).similarity == 0
+    # With one filling, and its copies, nothing shows that it is a form.
+    assert check(ours, [first, Document(first.text, "mirror")]).similarity == 1
     assert (
         compare(results("NORTHERN HARBOUR CORP", [5, *range(18, 110, 7)]), first).similarity > 0.8
     )

@@ -109,7 +109,7 @@ def test_a_prompt_is_found_after_a_wrong_drop(admin, inbox, is_deleted_first):
     for report in wrong:
         admin.post(f"{report}/delete")
     dropped(admin, inbox, work, 5)
-    eventually(lambda: not any(float(r["similarity"]) for r in gradebook(admin, inbox).values()))
+    eventually(lambda: {r["similarity"] for r in gradebook(admin, inbox).values()} == {"0.0"})
     assert prompt[:80] in admin.http.get(inbox).text
 
 

@@ -3,8 +3,8 @@ import re
 import copytrail
 import pytest
 from copytrail import Document
+from copytrail.model.score import Review
 from copytrail.views.labels import percent
-from copytrail.views.review import Review
 from samples import zipped
 from texts import P, Q, around, prose
 

@@ -10,8 +10,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 import pytest
 from copytrail import Document
+from copytrail.model.score import Review
 from copytrail.views.pdf import report_pdf
-from copytrail.views.review import Review
 from texts import P, Q, Z, around, prose
 
 PAPER = Path(__file__).parents[1] / "reading/tex/paper.pdf"

@@ -21,6 +21,9 @@ class WordSet:
     def __new__(cls, runs: Iterable[tuple[int, int]] = ()) -> WordSet: ...
     @staticmethod
     def union(sets: Iterable[WordSet]) -> WordSet: ...
+    @staticmethod
+    def held_by(sets: Sequence[WordSet], least: int) -> WordSet: ...
+    def __contains__(self, position: int) -> bool: ...
     @property
     def runs(self) -> list[tuple[int, int]]: ...
     def __len__(self) -> int: ...
@@ -46,7 +49,6 @@ class Makeup:
     replaced: int
     wording: int
     values: int
-    rarities: list[float]
 
 @final
 class Common:
@@ -62,8 +64,17 @@ class Alignment:
     tiles: list[_Span]
     identical: list[tuple[int, int]]
     makeup: Makeup
+    phrases: list[tuple[int, int, int]] | None
     score: float
     verbatim: bool
+
+@final
+class Overlap:
+    alignments: list[Alignment]
+    triples: WordSet
+    phrases: WordSet
+    signature: bytes
+    signature_of_rest: bytes
 
 @final
 class DisguisedWord:
@@ -80,7 +91,15 @@ class Pattern:
 
 @final
 class Suspect:
-    def __new__(cls, text: str, *, set_aside: Sequence[tuple[int, int]] = ()) -> Suspect: ...
+    def __new__(
+        cls,
+        text: str,
+        *,
+        set_aside: Sequence[tuple[int, int]] = (),
+        unsought: Sequence[tuple[int, int]] = (),
+    ) -> Suspect:
+        """What is set aside matches nothing. What is unsought can, but retrieves no source."""
+
     @property
     def words(self) -> int: ...
     def words_in(self, spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]: ...
@@ -90,10 +109,10 @@ class Suspect:
 def word_spans(text: str, words: Sequence[tuple[int, int]]) -> list[tuple[int, int]]: ...
 def template_spans(text: str, templates: Sequence[str]) -> list[tuple[int, int]]: ...
 def common_runs(authors: Sequence[Sequence[str]], *, least: int) -> list[list[Common]]: ...
-def align_texts(suspect: Suspect, sources: Sequence[str]) -> list[list[Alignment]]: ...
-def align_candidates(
-    suspect: Suspect, candidates: Sequence[Candidate], background: Background
-) -> list[list[Alignment]]: ...
+def align_texts(suspect: Suspect, sources: Sequence[str]) -> list[Overlap]: ...
+def signature(text: str) -> bytes: ...
+def shares_of_others(texts: Sequence[tuple[bytes, int]]) -> list[float]: ...
+def near_copies(signatures: Sequence[bytes]) -> list[int]: ...
 
 # Pages
 
@@ -129,46 +148,37 @@ def looks_like_text(pixels: bytes, *, width: int) -> bool: ...
 # Retrieval
 
 @final
-class Standings:
+class RankedHits:
     def __len__(self) -> int: ...
 
 @final
-class Whole:
-    def __new__(cls, *, blocks: int, holding: Sequence[int], cutoffs: Standings) -> Whole: ...
+class ArchiveTotals:
+    def __new__(
+        cls, *, blocks: int, holding: Sequence[int], cutoffs: RankedHits
+    ) -> ArchiveTotals: ...
 
 @final
-class Candidate:
-    stored: Stored
-
-@final
-class Background: ...
+class KeptBlocks:
+    def __new__(cls, set: Snapshot) -> KeptBlocks: ...
 
 @final
 class Retrieval:
-    candidates: list[Candidate]
-    background: Background
+    sources: list[tuple[Stored, Overlap]]
+    blocks: int
     limited: bool
-    standings: Standings
+    ranked_hits: RankedHits
 
 def count(suspect: Suspect, snapshots: Sequence[Snapshot]) -> list[int]: ...
-def cutoffs(parts: Sequence[Standings]) -> Standings: ...
-def retrieve(
-    suspect: Suspect,
+def cutoffs(parts: Sequence[RankedHits]) -> RankedHits: ...
+def search(
+    suspects: Sequence[tuple[Suspect, Sequence[bytes]]],
     snapshots: Sequence[Snapshot],
     *,
-    all_if_small: bool,
     screen: bool,
+    in_set: KeptBlocks | None = None,
     is_left_out: Callable[[bytes], bool] | None = None,
-    whole: Whole | None = None,
-) -> Retrieval: ...
-
-@final
-class SetSearch:
-    def __new__(cls, snapshots: Sequence[Snapshot], *, screen: bool) -> SetSearch: ...
-    def search(
-        self, suspects: Sequence[tuple[Suspect, bytes]]
-    ) -> list[tuple[list[tuple[bytes, list[Alignment]]], bool]]:
-        """Takes each with its own header. Gives its sources by theirs, and if it was limited."""
+    totals: ArchiveTotals | None = None,
+) -> list[Retrieval]: ...
 
 # Stores
 

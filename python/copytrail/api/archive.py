@@ -11,9 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO, Unpack
 
 from copytrail import _native, embedding
-from copytrail.api.running import check_each, check_one
-from copytrail.engine.indexing import AddResult, Indexing, Job
-from copytrail.engine.moves import move
+from copytrail.api.running import Searched, check_each, check_one
 from copytrail.engine.options import Options
 from copytrail.engine.settings import Settings
 from copytrail.errors import ArchiveError, CopytrailError, InputError
@@ -27,7 +25,9 @@ from copytrail.reading.bulk.records import Fields
 from copytrail.reading.metadata import Metadata, MetadataTable
 from copytrail.reading.ocr_options import Languages, Ocr, OcrMode
 from copytrail.store import removal, upkeep
+from copytrail.store.indexing import AddResult, Indexing, Job
 from copytrail.store.messages import named
+from copytrail.store.moves import move
 from copytrail.store.salvage import MOST_SHARDS, salvaged
 from copytrail.store.shards import WAIT_SECONDS, Shards, patiently
 from copytrail.store.versions import CURRENT_TAG, EARLIER_TAG
@@ -191,13 +191,13 @@ class Archive:
 
     def check(self, document: Input, **options: Unpack[Options]) -> Report:
         """Finds a document's sources. Raises `ReadError` if it can't be read."""
-        return check_one(document, self._shards, Settings(options))
+        return check_one(document, Searched(self._shards), Settings(options))
 
     def check_many(
         self, documents: Inputs, *, client: "Client | None" = None, **options: Unpack[Options]
     ) -> Iterator[Report | Failure]:
         """Checks files, folders and `Document`s on all cores, yielding in input order."""
-        return check_each(documents, self._shards, Settings(options), client)
+        return check_each(documents, Searched(self._shards), Settings(options), client)
 
     def get(self, id: Name, version: int | None = None) -> Document | None:
         """The document with an id or path, at its current or a given version, or `None`."""

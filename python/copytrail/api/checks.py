@@ -6,30 +6,33 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias, Unpack
 
 from copytrail.api.archive import Archive
-from copytrail.api.running import check_each, check_one, require_documents
+from copytrail.api.running import Searched, check_each, check_one, require_documents
 from copytrail.engine.checker import Checker
 from copytrail.engine.corpus import ChosenDocuments
-from copytrail.engine.indexing import Indexing, Job
 from copytrail.engine.options import Options
 from copytrail.engine.settings import Settings
-from copytrail.errors import InputError, ReadError
+from copytrail.errors import InputError
 from copytrail.measures.profile import Profile
 from copytrail.measures.sentences import RECOMMENDED, Sentences, similar_sentences
-from copytrail.model.details import STANDARD_INPUT
 from copytrail.model.document import Input, Inputs, each_input
+from copytrail.model.notice import Notice
 from copytrail.model.report import Failure, Report, SentencePair
 from copytrail.model.scan import Scan
 from copytrail.reading import as_document, unpack_all
+from copytrail.store.indexing import Indexing, Job
 from copytrail.store.shards import Shards
+from copytrail.store.sources import split_sources
 from copytrail.store.writing import changing
 from copytrail.system.collector import collecting_seldom
-from copytrail.system.files import is_archive
+from copytrail.system.notices import send
 from copytrail.system.paths import resolved
 
 if TYPE_CHECKING:
     from distributed import Client
 
 Against: TypeAlias = Archive | Input | Iterable[Archive | Input]
+
+_EMPTY_ARCHIVE = Notice("not-searched", "An archive that was given to be searched is empty.")
 
 
 def compare(suspect: Input, source: Input, **options: Unpack[Options]) -> Report:
@@ -97,44 +100,39 @@ def scan(
     from copytrail.engine.scanning.pairs import Least
 
     settings = Settings(options)
-    shards = _open(against, settings)
-    archive, advance = (
-        require_documents(shards, settings) if shards.all else None,
-        progress or (lambda _: None),
-    )
+    shards = _open(against, settings).shards
+    if shards.all:
+        require_documents(shards, settings)
     least = Least(min_similarity, min_identical)
     with collecting_seldom():
-        return scan_set(documents, archive, settings, author_from, least, advance)
+        return scan_set(
+            documents, shards, settings, author_from, least, progress or (lambda _: None)
+        )
 
 
 def _open(
     against: Against, settings: Settings, progress: Callable[[str], None] | None = None
-) -> Shards:
+) -> Searched:
     """Opens the archives, and indexes everything else in memory."""
-    given = [against] if isinstance(against, Archive) else each_input(against)
-    archives: list[Shards] = []
-    loose: list[Input] = []
-    for item in given:
-        if isinstance(item, Archive):
-            archives.append(item._shards)
-        elif not isinstance(item, str | os.PathLike) or item == STANDARD_INPUT:
-            loose.append(item)
-        elif is_archive(path := resolved(item)):
-            archives.append(Shards.open(path))
-        elif os.path.lexists(path):
-            loose.append(item)
-        else:
-            # A mistyped archive must not pass for a lower similarity.
-            raise ReadError(str(path), "does not exist")
-    named = [
-        *(shards.name for shards in archives),
-        *(item for item in loose if isinstance(item, str | os.PathLike)),
-    ]
+    given = [against] if isinstance(against, Archive) else list(each_input(against))
+    on_disk, rest = split_sources([item for item in given if not isinstance(item, Archive)])
+    loose: list[Input] = list(each_input(rest))
+    archives = [*(item._shards for item in given if isinstance(item, Archive)), *on_disk]
+    paths = [item for item in loose if isinstance(item, str | os.PathLike)]
+    named = [*(shards.name for shards in archives), *paths]
     settings.searched_in = tuple(filter(None, (Path(name).name for name in named)))
-    if loose:
-        archives.append(Shards.in_memory(sketches=settings.options["meaning"]))
-        with changing(archives[-1], 0) as transaction:
-            Indexing(transaction, Job(settings.metadata, settings.ocr)).run(
-                unpack_all(loose[0] if loose[0] is against else loose, settings.fields), progress
-            )
-    return Shards.joined(archives)
+    if not all(any(snapshot.blocks for snapshot in each.snapshots()) for each in archives):
+        settings.not_searched.append(_EMPTY_ARCHIVE)
+        if loose or len(archives) > 1:  # otherwise it is an error
+            send(_EMPTY_ARCHIVE)
+    if not loose:
+        return Searched(Shards.joined(archives))
+    is_alone = loose[0] is against
+    index = Shards.in_memory(sketches=settings.options["meaning"])
+    with changing(index, 0) as transaction:
+        added = Indexing(transaction, Job(settings.metadata, settings.ocr)).run(
+            unpack_all(loose[0] if is_alone else loose, settings.fields), progress
+        )
+    settings.note_unread(added.failed, "sources")
+    folders = [str(resolved(path)) for path in paths]
+    return Searched(Shards.joined([*archives, index]), index, folders)

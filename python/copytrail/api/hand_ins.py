@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from copytrail.engine.scanning.students import Roster
-from copytrail.model.document import Document, PathLike
+from copytrail.courses.roster import Roster
+from copytrail.model.document import Document, PathLike, digest_of
 from copytrail.model.report import Failure
 from copytrail.reading import parse_all, unpack_all
 from copytrail.reading.bulk.records import DEFAULT_FIELDS
@@ -28,9 +28,11 @@ class HandIn(NamedTuple):
 def hand_ins(path: PathLike) -> Iterator[HandIn]:
     """It reads twice, so as to hold only one file at a time. Receipts are passed over."""
     with collected() as notices:
-        ids, texts = [], dict[str, Document]()
+        ids, texts, digests = [], dict[str, Document](), dict[str, str]()
         for item in unpack_all(path, DEFAULT_FIELDS):
             ids.append(item.document if isinstance(item, Failure) else item.id)
+            if isinstance(item, Unparsed):
+                digests[item.id] = digest_of(item.data)
             if (
                 isinstance(item, Unparsed)
                 and item.kind == "text"
@@ -42,6 +44,7 @@ def hand_ins(path: PathLike) -> Iterator[HandIn]:
         texts.values(),
         [*ids, *(failure.document for failure in left_out)],
         f"{resolved(path)}{os.sep}",
+        digests,
     )
 
     def of(name: str, content: bytes | Document | Failure) -> HandIn:

@@ -1,11 +1,13 @@
 """Runs checks against shards, here or on a cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from copytrail.engine.checker import Checker
+from copytrail.engine.classes import ClassFinder
 from copytrail.engine.corpus import ShardCorpus
+from copytrail.engine.readings import Readings
 from copytrail.engine.settings import Settings
 from copytrail.errors import ArchiveError, InputError
 from copytrail.model.document import Input, Inputs
@@ -16,6 +18,14 @@ from copytrail.system.files import is_archive
 
 if TYPE_CHECKING:
     from distributed import Client
+
+
+class Searched(NamedTuple):
+    shards: Shards
+    loose: Shards | None = None
+    """The one among them with what was given outside any archive."""
+    folders: Sequence[str] = ()
+    """The paths of that."""
 
 
 def require_documents(shards: Shards, settings: Settings) -> Shards:
@@ -36,14 +46,22 @@ def _lacks_vectors(shard: Path | None) -> str:
     return f"{folder} {cause} `copytrail index --meaning --archive {folder}`"
 
 
-def _name(shards: Shards, settings: Settings) -> None:
+def _prepare(shards: Shards, settings: Settings) -> None:
+    if shards.all or not settings.readings:
+        require_documents(shards, settings)
     if shards.folder:
         settings.searched_in = (shards.folder.name,)
 
 
-def check_one(document: Input, shards: Shards, settings: Settings) -> Report:
-    _name(shards, settings)
-    report = Checker(ShardCorpus(require_documents(shards, settings)), settings).check(
+def _checker(searched: Searched, settings: Settings) -> Checker:
+    readings = Readings(settings)
+    classes = ClassFinder(searched.shards, settings, readings, searched.loose, searched.folders)
+    return Checker(ShardCorpus(searched.shards), settings, classes, readings)
+
+
+def check_one(document: Input, searched: Searched, settings: Settings) -> Report:
+    _prepare(searched.shards, settings)
+    report = _checker(searched, settings).check(
         as_document(document, settings.ocr, settings.fields)
     )
     settings.metadata.warn_unused()
@@ -51,19 +69,18 @@ def check_one(document: Input, shards: Shards, settings: Settings) -> Report:
 
 
 def check_each(
-    inputs: Inputs, shards: Shards, settings: Settings, client: "Client | None"
+    inputs: Inputs, searched: Searched, settings: Settings, client: "Client | None"
 ) -> Iterator[Report | Failure]:
     def reports() -> Iterator[Report | Failure]:
         if client is None:
-            yield from Checker(ShardCorpus(shards), settings).check_many(
+            yield from _checker(searched, settings).check_many(
                 parse_all(unpack_all(inputs, settings.fields), settings.ocr)
             )
         else:
             from copytrail.distributed.checking import check_on_cluster  # it loads NumPy
 
-            yield from check_on_cluster(client, shards, inputs, settings)
+            yield from check_on_cluster(client, searched.shards, inputs, settings)
         settings.metadata.warn_unused()
 
-    require_documents(shards, settings)
-    _name(shards, settings)
+    _prepare(searched.shards, settings)
     return reports()

@@ -17,7 +17,7 @@ from copytrail.system.notices import notify_unread
 from copytrail.system.saving import save_bytes, save_text
 
 Against = Annotated[
-    list[str],
+    list[str] | None,
     typer.Option(
         metavar="PATH", callback=expanded, help="An archive, a folder or a file. Can be repeated."
     ),
@@ -30,7 +30,7 @@ PdfFile = Annotated[
 @with_options(output=output_options, options=engine_options())
 def check(
     paths: Paths,
-    against: Against,
+    against: Against = None,
     *,
     output: Output,
     pdf: PdfFile = None,
@@ -45,9 +45,13 @@ def check(
       copytrail check essay.docx --against archive --html essay.html
     """
     with running(threads) as run, cluster_client(scheduler) as client:
+        if not (against or options.get("readings")):
+            raise InputError("give what to check against, with --against or --reading")
         require_files(output.html, output.anonymise, pdf)
         progress = run.progress("Reading sources")
-        reports = copytrail.check_many(paths, against, progress=progress, client=client, **options)
+        reports = copytrail.check_many(
+            paths, against or (), progress=progress, client=client, **options
+        )
         _show(run, reports, output, pdf)
 
 

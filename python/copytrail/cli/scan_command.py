@@ -142,6 +142,7 @@ def _write_pairs(result: Scan, format: Format) -> None:
             "error",
             "identical",
             "by_meaning",
+            "common",
         ],
     )
     table.write(map(pair_row, result.pairs))
@@ -166,6 +167,8 @@ def _messages(result: Scan) -> list[str]:
     lines = list(result.notes)
     for report in result.remarks:
         lines += [f"{near_name(report.document)}: {line}" for _, line in cautions(report)]
+    if words := max((row.prompt_words for row in result.authors), default=0):
+        lines.append(f"a prompt of up to {words:,} words is set aside; --keep-stock counts it")
     if not all(template.set_aside for template in result.likely_templates):
-        lines.append("most of the set shares some text, likely a template; see --template")
+        lines.append("several documents share some text, likely a template; see --template")
     return lines

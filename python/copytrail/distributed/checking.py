@@ -11,10 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from copytrail import _native
+from copytrail.courses.classes import Class
 from copytrail.distributed.client import Relay, cluster_errors, opened_shard, placements, result_of
 from copytrail.engine.checker import Checker
+from copytrail.engine.classes import ClassFinder
 from copytrail.engine.corpus import Evidence, ShardCorpus
 from copytrail.engine.query import Query
+from copytrail.engine.readings import Readings
 from copytrail.engine.settings import Settings
 from copytrail.errors import ClusterError, ReadError
 from copytrail.model.document import Document, Inputs
@@ -34,9 +37,9 @@ if TYPE_CHECKING:
 _FILES_PER_BATCH = 32
 _BATCHES_AHEAD_PER_WORKER = 2
 
-Cutoffs = dict[int, _native.Standings]
+Cutoffs = dict[int, _native.RankedHits]
 """By the place of a document in its batch, where the limit on candidates was found to bite."""
-Searched = tuple[Evidence, _native.Standings] | ReadError
+Searched = Evidence | ReadError
 
 
 @dataclass
@@ -49,6 +52,8 @@ class _Batch:
 class _Read:
     settings: Settings
     documents: list[Document | Failure]
+    classes: dict[int, Class]
+    """By the place of a document."""
     cutoffs: Cutoffs
     notices: list[Notice]
 
@@ -57,7 +62,7 @@ class _Read:
         for place, document in enumerate(self.documents):
             try:
                 if isinstance(document, Document):
-                    yield place, Query(document, self.settings)
+                    yield place, Query(document, self.settings, self.classes[place])
             except ReadError:
                 continue
 
@@ -95,12 +100,13 @@ class ClusterCorpus:
         for searched in self._by_shard:
             if isinstance(searched, ReadError):
                 raise searched
-            parts.append(searched[0])
+            parts.append(searched)
         return Evidence(
             [match for part in parts for match in part.matches],
             self._limited,
             [header for part in parts for header in part.namesakes],
             sum(part.others for part in parts),
+            max(part.blocks for part in parts),
             identical=min((part.identical for part in parts if part.identical), default=None),
         )
 
@@ -119,7 +125,7 @@ def check_on_cluster(
             ]
 
         def submit(batch: _Batch) -> "tuple[_Batch, Future[_Answers]]":
-            read = client.submit(_read, batch, settings, pure=False)
+            read = client.submit(_read, batch, settings, folders, pure=False)
             totals = client.submit(_sum, on_each_shard(_count, read), pure=False)
             found = on_each_shard(_search, read, totals)
             return batch, client.submit(_answer, read, found, pure=False)
@@ -139,7 +145,7 @@ def check_on_cluster(
             yield from answers.reports
 
 
-def _read(batch: _Batch, settings: Settings) -> _Read:
+def _read(batch: _Batch, settings: Settings, folders: Sequence[str]) -> _Read:
     with collected() as notices:
         documents = list(
             parse_all(
@@ -147,7 +153,12 @@ def _read(batch: _Batch, settings: Settings) -> _Read:
                 settings.ocr,
             )
         )
-    return _Read(settings, documents, batch.cutoffs, notices)
+    shards = Shards.joined(list(map(opened_shard, folders)))
+    finder, classes = ClassFinder(shards, settings, Readings(settings)), {}
+    for place, document in enumerate(documents):
+        if isinstance(document, Document):
+            documents[place], classes[place] = finder.place(settings.with_metadata(document))
+    return _Read(settings, documents, classes, batch.cutoffs, notices)
 
 
 def _count(folder: str, read: _Read) -> Totals:
@@ -184,13 +195,13 @@ def _search(folder: str, read: _Read, by_analysis: Totals) -> dict[int, Searched
     if totals is None:
         raise ClusterError(f"{folder} was migrated during the check; run it again")
     for place, query in read.queries():
-        whole = _native.Whole(
+        whole = _native.ArchiveTotals(
             blocks=totals.blocks,
             holding=totals.holding[place].tolist(),
             cutoffs=read.cutoffs.get(place) or _native.cutoffs([]),
         )
         try:
-            found[place] = corpus.search_part(query, whole, totals.nearest.get(place))
+            found[place] = corpus.search(query, whole, totals.nearest.get(place))
         except ReadError as error:
             found[place] = error
     return found
@@ -200,11 +211,15 @@ def _answer(read: _Read, by_shard: Sequence[dict[int, Searched]]) -> _Answers:
     answers = _Answers([], list(read.notices), read.settings.metadata, {})
     searched = {place: [found[place] for found in by_shard] for place in by_shard[0]}
     for place, parts in searched.items() if not read.cutoffs else ():
-        if over := _native.cutoffs([part[1] for part in parts if isinstance(part, tuple)]):
+        if over := _native.cutoffs(
+            [p.ranked_hits for p in parts if isinstance(p, Evidence) and p.ranked_hits]
+        ):
             answers.cutoffs[place] = over
+    readings = Readings(read.settings)
     for place, document in enumerate(read.documents) if not answers.cutoffs else ():
         corpus = ClusterCorpus(searched.get(place, []), limited=place in read.cutoffs)
         with collected() as notices:
-            answers.reports.append(Checker(corpus, read.settings).attempt(document))
+            checker = Checker(corpus, read.settings, readings=readings)
+            answers.reports.append(checker.attempt(document, read.classes.get(place)))
         answers.notices += notices
     return answers

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from copytrail import embedding
 from copytrail.distributed.client import Relay, cluster_errors, opened_shard, placements, result_of
-from copytrail.engine.indexing import AddResult, GivenIds, Indexing, Job
 from copytrail.model.document import Document, Inputs
 from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
@@ -15,6 +14,7 @@ from copytrail.reading import File, Listed, list_inputs, unpack
 from copytrail.reading.formats.extensions import CONTAINERS, extension
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.unpack import Item
+from copytrail.store.indexing import AddResult, GivenIds, Indexing, Job
 from copytrail.store.shards import Shards
 from copytrail.store.versions import shard_of
 from copytrail.store.writing import changing

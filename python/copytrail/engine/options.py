@@ -24,6 +24,16 @@ class Option(NamedTuple):
 
 
 class Options(TypedDict, total=False):
+    readings: Annotated[
+        Inputs,
+        Option(
+            (),
+            "A text that the writers were meant to use. It is credited first.",
+            "everyday",
+            "PATH",
+            "--reading",
+        ),
+    ]
     templates: Annotated[
         Inputs,
         Option((), "Set aside this prompt or boilerplate.", "everyday", "FILE", "--template"),
@@ -47,7 +57,7 @@ class Options(TypedDict, total=False):
         bool,
         Option(
             False,
-            "Count stock wording, title pages, thanks, contents and citations too.",
+            "Count prompts, stock wording, title pages, thanks, contents and citations too.",
             "counting",
         ),
     ]

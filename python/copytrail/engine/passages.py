@@ -1,11 +1,11 @@
-"""From an alignment to a report's passage, without what is set aside at its pieces' ends."""
+"""From an alignment to a report's passage, without the words that don't count."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import starmap
 
 from copytrail import _native
-from copytrail.engine.claims import Shared
+from copytrail.engine.candidates import MatchedPassage
 from copytrail.engine.query import Query
 from copytrail.model.alignment import Alignment, Ends, Piece
 from copytrail.model.report import Passage, Span
@@ -17,16 +17,16 @@ _QUOTED_SHARE = 0.8
 Tile = tuple[Ends, tuple[int, int]]
 
 
-def passage_of(query: Query, shared: Shared, source_pages: Sequence[int]) -> Passage:
-    found, count = shared.alignment, len(shared.words)
+def passage_of(query: Query, matched: MatchedPassage, source_pages: Sequence[int]) -> Passage:
+    found, count = matched.alignment, len(matched.words)
     if count < found.makeup.words:
-        found = _trimmed(query, found, shared.words)
+        found = _trimmed(query, found, matched.words)
     start, end, source_start, source_end = found.span
     return Passage(
         *found.span,
         kind=found.kind,
         score=found.score,
-        quoted=len(shared.words & query.in_quotes) >= _QUOTED_SHARE * count,
+        quoted=len(matched.words & query.in_quotes) >= _QUOTED_SHARE * count,
         words=count,
         text=query.document.text[start:end],
         source_text=found.source_text,
@@ -48,10 +48,10 @@ def _pages(starts: Sequence[int], start: int, end: int) -> tuple[int, ...] | Non
 
 def _trimmed(query: Query, found: Alignment, counted: WordSet) -> Alignment:
     pieces, tiles = [], []
-    for piece in found.pieces:
-        if not (own := (counted & WordSet([piece.words])).runs):
-            continue
-        kept = own[0][0], own[-1][1]
+    parts = (
+        (piece, run) for piece in found.pieces for run in (counted & WordSet([piece.words])).runs
+    )
+    for piece, kept in parts:
         inside = [
             _clipped(query, found, tile, *kept)
             for tile in zip(found.tiles, found.identical, strict=True)

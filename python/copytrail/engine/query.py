@@ -1,65 +1,78 @@
 """A document under check: its words, and which of them count."""
 
-import copy
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from copytrail import _native
+from copytrail.courses.classes import NO_CLASS, Class
 from copytrail.engine.rules.quotes import quotation_spans
-from copytrail.engine.rules.references import reference_spans
+from copytrail.engine.rules.references import reference_spans, without_long_titles
 from copytrail.engine.rules.structure import structure_spans
 from copytrail.engine.scoring import Scorer
-from copytrail.engine.settings import Settings
+from copytrail.engine.settings import Settings, template_spans
 from copytrail.errors import InputError, ReadError
 from copytrail.model.alignment import UNSCORED, Scored
 from copytrail.model.document import Document
-from copytrail.model.report import AsideReason, Flag, SetAside, StockReason
-from copytrail.model.word_sets import WordSet
+from copytrail.model.header import Header
+from copytrail.model.report import AsideReason, Flag, LeftOutReason, SetAside, StockReason
+from copytrail.model.word_sets import WordSet, union
 
 
 class Query:
-    def __init__(self, document: Document, settings: Settings) -> None:
+    def __init__(self, document: Document, settings: Settings, in_class: Class = NO_CLASS) -> None:
         self.document = document
         self.settings = settings
+        self.in_class = in_class
         text = document.text
-        found: dict[AsideReason, Sequence[tuple[int, int]]] = {
+        masked: dict[AsideReason, Sequence[tuple[int, int]]] = {
             "hidden": document.layout.hidden,
-            "references": () if settings.options["keep_references"] else reference_spans(text),
-            "template": settings.template_spans(text),
+            "template": template_spans(text, settings.templates),
         }
-        self.set_aside = [
-            SetAside(*span, reason) for reason, spans in found.items() for span in spans
-        ]
-        spans = [(item.start, item.end) for item in self.set_aside]
-        self.suspect = _native.Suspect(text, set_aside=spans)
-        self.matchable = WordSet([(0, self.suspect.words)]) - WordSet(self.suspect.words_in(spans))
-        self.require_words(self.matchable, self.set_aside)
-        self._scorer = Scorer(document.visible_text, spans, settings)
-        self._masked = spans
-        self.counted = self.matchable
-        self.structure: dict[StockReason, WordSet] = {}
+        prompt = template_spans(text, in_class.prompts)
+        references = [] if settings.options["keep_references"] else reference_spans(text)
+        spans = [*chain(*masked.values()), *prompt]
+        unsought = list(without_long_titles(text, references))
+        self.suspect = _native.Suspect(text, set_aside=spans, unsought=unsought)
+        self.matchable = self.every_word - self._words_in(spans)
+        self.set_aside = [SetAside(*span, why) for why, own in masked.items() for span in own]
+        self.set_aside += [SetAside(*span, "references") for span in references]
+        self.labelled: dict[StockReason, WordSet] = {}
         """Words that don't count but can match, so that the report can say what was left out."""
+        if references:
+            self.labelled["references"] = self._words_in(references)
+        self.counted = self.every_word - self._words_in([*chain(*masked.values()), *references])
+        self.require_words(self.counted, self.set_aside)
+        self._scorer = Scorer(document.visible_text, spans + references, settings)
+        self.prompt_words = 0
+        if prompt and not self.is_only_prompt:
+            self.prompt_words = len(self.counted - self.matchable)
+            self._set_aside("prompt", self.counted - self.matchable)
         if not settings.options["keep_stock"]:
-            self._set_structure_aside()
+            self._label_structure()
 
-    def _set_structure_aside(self) -> None:
-        counted, structure = self.counted, {}
-        for reason, spans in structure_spans(self.document).items():
-            structure[reason] = WordSet(self.suspect.words_in(spans)) & counted
-            counted -= structure[reason]
-        if counted:  # otherwise it is what the document is about
-            self.counted, self.structure = counted, structure
-            for reason, words in structure.items():
-                spans = self.suspect.spans_of(words.runs)
-                self.set_aside += [SetAside(*span, reason) for span in spans]
+    @property
+    def every_word(self) -> WordSet:
+        return WordSet([(0, self.suspect.words)])
 
-    def without(self, words: WordSet) -> "Query":
-        """The same, for a search in which these words match nothing."""
-        other = copy.copy(self)
-        spans = self._masked + self.suspect.spans_of(words.runs)
-        other.counted = self.counted - words
-        other.suspect = _native.Suspect(self.document.text, set_aside=spans)
-        return other
+    @property
+    def is_only_prompt(self) -> bool:
+        """Such as a cover sheet in a file of its own. It keeps its words, which match nothing."""
+        return not self.counted & self.matchable
+
+    def _words_in(self, spans: Sequence[tuple[int, int]]) -> WordSet:
+        return WordSet(self.suspect.words_in(spans))
+
+    def _set_aside(self, reason: AsideReason, words: WordSet) -> None:
+        self.counted -= words
+        self.set_aside += [SetAside(*span, reason) for span in self.suspect.spans_of(words.runs)]
+
+    def _label_structure(self) -> None:
+        found = {why: self._words_in(own) for why, own in structure_spans(self.document).items()}
+        if self.counted - union(found.values()):  # otherwise it is what the document is about
+            for reason, words in found.items():
+                self.labelled[reason] = words & self.counted
+                self._set_aside(reason, self.labelled[reason])
 
     @cached_property
     def quotations(self) -> list[tuple[int, int]]:
@@ -69,6 +82,18 @@ class Query:
     @cached_property
     def in_quotes(self) -> WordSet:
         return WordSet(self.quotations)
+
+    def count_after_all(self, words: WordSet) -> None:
+        """These were taken for references."""
+        self.counted |= words
+        self.labelled["references"] -= words
+        self.set_aside = [item for item in self.set_aside if item.reason != "references"]
+        self._set_aside("references", self.labelled["references"])
+
+    def exclusion_of(self, source: Header) -> LeftOutReason | None:
+        """A classmate is never left out for a date, or who came first would have no match."""
+        meta = {} if self.in_class.is_certain and self.in_class.has(source) else source.meta
+        return self.settings.exclusion.reason(source.id, meta)
 
     def require_words(self, counted: WordSet, set_aside: list[SetAside]) -> None:
         if not counted:

@@ -1,5 +1,6 @@
 """The options of one run, checked and with their files read."""
 
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, cast
 
@@ -11,11 +12,14 @@ from copytrail.measures.profile import Profile
 from copytrail.measures.setting import Measure, Preparation
 from copytrail.model.document import Document, Inputs
 from copytrail.model.meta import require_date
+from copytrail.model.notice import Notice
 from copytrail.model.report import Failure
 from copytrail.reading import parse_all, unpack_all
 from copytrail.reading.bulk.records import DEFAULT_FIELDS, Fields
 from copytrail.reading.metadata import MetadataTable
 from copytrail.reading.ocr_options import Ocr
+from copytrail.store.sources import split_sources
+from copytrail.system.notices import notify_partly_read, notify_unread
 
 if TYPE_CHECKING:
     from copytrail.embedding.model import Model
@@ -34,6 +38,9 @@ class Settings:
         # These are taken out, since they may be iterators, or too large to send to a cluster twice.
         self.templates = _template_texts(values.pop("templates"), self.ocr)
         self.metadata = MetadataTable(values.pop("metadata"))
+        self.not_searched: list[Notice] = []
+        """What was given to be searched and could not be, for every report to state."""
+        self.readings = list(self._read_readings(values.pop("readings")))
         profile, before = values.pop("profile"), values.pop("before")
         self.profile = profile if isinstance(profile, Profile | None) else Profile.load(profile)
         self.exclusion = Exclusion(
@@ -48,6 +55,28 @@ class Settings:
         """The last names of the archives, folders and files, for a report to state."""
         self._refuse_what_would_be_ignored()
         embedding.require(self.options["meaning"], self.options["meaning_model"])
+
+    def note_unread(self, failed: Sized, what: str) -> None:
+        if count := len(failed):
+            files = "1 file" if count == 1 else f"{count:,} files"
+            message = f"{files} among the {what} could not be read, and went unsearched."
+            self.not_searched.append(Notice("not-searched", message))
+
+    def _read_readings(self, given: Inputs | None) -> Iterator[Document]:
+        if given is None or (isinstance(given, tuple | list) and not given):
+            return
+        archives, loose = split_sources(given)
+        for shards in archives:
+            yield from (own.document() for own in shards.versions() if not own.header.earlier)
+        failed = []
+        for item in parse_all(unpack_all(loose, self.fields), self.ocr):
+            if isinstance(item, Failure):
+                notify_unread(item)
+                failed.append(item)
+            else:
+                notify_partly_read(item)
+                yield self.metadata.apply(item)
+        self.note_unread(failed, "readings")
 
     @property
     def model(self) -> "Model":
@@ -74,6 +103,8 @@ class Settings:
         ]
         if options["meaning"]:
             lines.append("matched by meaning too")
+        if self.readings:
+            lines.append(f"readings credited first: {len(self.readings)}")
         if self.templates:
             lines.append(f"templates set aside: {len(self.templates)}")
         if options["min_words"]:
@@ -90,12 +121,10 @@ class Settings:
             lines.append(f"profile {profile.measure} ≥ {profile.threshold:.3g} on {profile.unit}")
         return tuple(lines)
 
-    def template_spans(self, text: str) -> list[tuple[int, int]]:
-        return _native.template_spans(text, self.templates) if self.templates else []
-
     def without_templates(self, text: str) -> str:
         """For whole-document scores, which a shared prompt would otherwise raise."""
-        cuts = [0, *(end for span in self.template_spans(text) for end in span), len(text)]
+        spans = template_spans(text, self.templates)
+        cuts = [0, *(end for span in spans for end in span), len(text)]
         return " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
 
     def with_metadata(self, document: Document) -> Document:
@@ -115,6 +144,10 @@ class Settings:
             raise InputError(f"the profile already scores {profile.measure}, in another way")
         if how.synonyms or how.segment:
             how.prepare([""])  # fails now, and not for each document, if something is missing
+
+
+def template_spans(text: str, templates: Sequence[str]) -> list[tuple[int, int]]:
+    return _native.template_spans(text, templates) if templates else []
 
 
 def _several(given: Any) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from copytrail.model.header import Header
 from copytrail.model.report import Kind, SentencePair
+from copytrail.model.word_sets import NO_WORDS, WordSet
 
 Ends = tuple[int, int, int, int]
 """The fields of a `Span`. Most alignments never get into a report, and need no more."""
@@ -32,9 +33,6 @@ class Makeup(NamedTuple):
     """The different words on both sides, without numbers and single letters."""
     values: int
     """The different numbers on both sides, without those that only count on."""
-    rarities: Sequence[float]
-    """If it is short and from an archive: for each shared fingerprint, the log of how many blocks
-    there are to one that holds it."""
 
 
 class Alignment(NamedTuple):
@@ -47,6 +45,9 @@ class Alignment(NamedTuple):
     makeup: Makeup
     score: float
     kind: Kind
+    phrases: Sequence[tuple[int, int, int]] | None = None
+    """If it is short and from an archive: for each fingerprint that both sides have, its position
+    in the document, its number, and how many of the archive's blocks hold it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,4 +72,11 @@ class Match(NamedTuple):
     header: Header
     alignments: tuple[Alignment, ...]
     scored: Scored
-    text: str | None = None
+    triples: WordSet = NO_WORDS
+    """The document's words that start a run of three which the source has anywhere."""
+    phrases: WordSet = NO_WORDS
+    """The numbers of the document's fingerprints that it has anywhere."""
+    signature: bytes = b""
+    """Of the source's text, to tell its near copies by. It is empty if nothing is aligned."""
+    signature_of_rest: bytes = b""
+    """The same without the passages that it shares with the document."""

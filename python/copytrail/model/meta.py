@@ -10,6 +10,10 @@ from typing import Any
 from copytrail.errors import InputError
 
 _NOBODY = {"", "-", "?", "n/a", "na", "nan", "none", "null", "unknown", "anonymous", "anon"}
+_ID_COLUMN = re.compile(
+    r"(?:student|author|user|person|participant|candidate|learner|matric\w*|sis|login)+"
+    r"(?:id|no|nr|number|nummer)|id(?:number)?|orcid|e?mail(?:address)?|username|login"
+)
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ].*)?)?)?")
 _SPELLED: tuple[str, ...] = (
     "%d.%m.%Y",
@@ -35,6 +39,36 @@ def author_names(meta: Mapping[str, Any]) -> list[str]:
 def authors(meta: Mapping[str, Any]) -> frozenset[str]:
     """The same, in a form to compare."""
     return frozenset(map(_plain_name, author_names(meta)))
+
+
+def person_id(meta: Mapping[str, Any]) -> str:
+    """What tells a sole author from a namesake, such as a student's number."""
+    stated = (
+        str(value).strip().casefold()
+        for key, value in sorted(meta.items(), key=lambda item: str(item[0]))
+        if _ID_COLUMN.fullmatch(re.sub(r"[\W_]", "", str(key).casefold()))
+    )
+    ids = [value for value in stated if value not in _NOBODY]
+    return ids[0].removesuffix(".0") if ids and len(author_names(meta)) == 1 else ""
+
+
+def people(meta: Mapping[str, Any]) -> frozenset[tuple[str, str]]:
+    """Each author's name and id, in a form to compare."""
+    names = authors(meta)
+    number = person_id(meta) if names else ""
+    return frozenset((name, number) for name in names)
+
+
+def share_an_author(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> bool:
+    """A name is enough, unless both state an id and those differ."""
+    if not (ours and theirs and authors(ours) & authors(theirs)):
+        return False
+    return len({person_id(ours), person_id(theirs)} - {""}) < 2
+
+
+def have_other_authors(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> bool:
+    """Both say who wrote them, and it is not the same person."""
+    return bool(authors(ours) and authors(theirs)) and not share_an_author(ours, theirs)
 
 
 def _plain_name(name: object) -> str:

@@ -21,6 +21,9 @@ NoticeCode = Literal[
     "too-short",
     "spaced-letters",
     "only-itself",
+    "taken-for-itself",
+    "only-prompt",
+    "not-searched",
     "limited",
     "unclear-date",
     "other-language",
@@ -29,6 +32,7 @@ NoticeCode = Literal[
     "receipts",
     # About an archive
     "identical-text",
+    "other-author",
     "waiting",
     "migrating",
     "moved",
@@ -40,6 +44,8 @@ NoticeCode = Literal[
     # About this machine
     "model",
 ]
+# A scan gives these once, and not for each of its documents.
+ABOUT_THE_SEARCH = ("limited", "not-searched")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, Literal
 
 from copytrail.model.boxes import Boxes
@@ -9,13 +10,18 @@ from copytrail.model.notice import Notice
 from copytrail.model.result import FOR_VIEWS, Result, for_views
 
 Kind = Literal["verbatim", "edited", "reworded", "same-meaning"]
-StockReason = Literal["stock", "front-matter", "acknowledgements", "contents", "citations"]
-AsideReason = Literal["hidden", "references", "template", "quotation", StockReason]
-LeftOutReason = Literal["short", "excluded", "later", "topic", StockReason]
+StockReason = Literal[
+    "stock", "references", "front-matter", "acknowledgements", "contents", "citations"
+]
+AsideReason = Literal["hidden", "template", "prompt", "quotation", StockReason]
+LeftOutReason = Literal["short", "excluded", "later", "topic", "explained", StockReason]
 FlagKind = Literal["lookalike-letters", "invisible-characters", "full-width-letters", "hidden-text"]
 
 # What is left of a passage without its quotation is dropped if it has at most this many words.
 LEAD_IN = 7
+
+# Below this tiling score, most of a passage's wording is new, and it is loose.
+CLOSE = 0.6
 
 # The second line of a PDF is a comment of any four high bytes. These mark our own.
 PDF_MARK = b"\n%\xe3\xf4\xf2\xec"
@@ -24,6 +30,23 @@ PASSAGE_COLUMNS = (
     *("start", "end", "source_start", "source_end"),
     *("kind", "score", "quoted", "pages", "source_pages", "text", "source_text"),
 )
+
+
+class Tier(IntEnum):
+    """The order in which sources are credited."""
+
+    READING = 0
+    OUTSIDE = 1
+    CLASSMATE = 2
+    LATER = 3
+    """Dated after the document."""
+    OWN = 4
+
+    @classmethod
+    def of(cls, *, reading: bool, own: bool, classmate: bool, later: bool) -> "Tier":
+        if reading or own:
+            return cls.READING if reading else cls.OWN
+        return cls.CLASSMATE if classmate else cls.LATER if later else cls.OUTSIDE
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +115,7 @@ class Source(Result):
     similarity: float
     """The share of the document that this source covers."""
     unique: float
-    """What it adds to the sources listed before it."""
+    """The share that is credited to it."""
     scores: Mapping[str, float] = field(hash=False)
     passages: tuple[Passage, ...]
     meta: Mapping[str, Any] = field(default_factory=dict, hash=False)
@@ -106,8 +129,21 @@ class Source(Result):
     """The part of `similarity` that lies in tiles."""
     later: bool | None = None
     """Set when its date is after the document's."""
+    reading: bool | None = None
+    """Set for a text that the writer was meant to use."""
+    common: bool | None = None
+    """Set when it shares only common wording, and so is no likelier a source than the others."""
+    rank: int = for_views(0)
+    """The likelier an origin it is, the lower."""
     is_in_set: bool = for_views(False)
-    """In a scan, it is credited only with what `against` does not account for."""
+    """It is a classmate's."""
+    is_explained: bool = for_views(False)
+    """It has no evidence of its own, and only lengthens what better sources have."""
+
+    @property
+    def tier(self) -> Tier:
+        reading, later = bool(self.reading), bool(self.later)
+        return Tier.of(reading=reading, own=self.same_author, classmate=self.is_in_set, later=later)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +160,10 @@ class Finding(Result):
     source_index: int
     passage_index: int
     """Where its evidence is: `report.sources[source_index].passages[passage_index]`."""
+    common: bool = False
+    """It is wording that many have, and whose origin was not found."""
+    holders: int = 1
+    """How many people or works have it, without the document's author."""
     positions: tuple[int, int] = for_views((0, 0))
 
 
@@ -180,8 +220,14 @@ class Report(Result):
     """The part of `similarity` that lies in tiles, and so is word for word."""
     by_meaning: float = 0.0
     """The part of `similarity` that only passages of the same meaning give."""
+    from_readings: float = 0.0
+    """The part of `similarity` that is credited to the readings."""
+    quoted_from_readings: float = 0.0
+    """The part of that which is quoted."""
+    common: float = 0.0
+    """The part of `similarity` that is common wording. None of it is from the readings."""
     findings: tuple[Finding, ...] = ()
-    """Strongest source first, and then in the document's order."""
+    """In the order of their sources, and then in the document's order."""
     ocr: tuple[tuple[int, int], ...] = ()
     """The spans of the document that OCR has read."""
     notes: tuple[str, ...] = field(init=False)
@@ -201,9 +247,12 @@ class Report(Result):
     """How many other documents."""
     searched_in: tuple[str, ...] = for_views(())
     settings: tuple[str, ...] = for_views(())
+    prompt_words: int = for_views(0)
+    """How many are set aside as the class's prompt."""
     positions_aside: tuple[tuple[int, int], ...] = for_views(())
     positions_quoted: tuple[tuple[int, int], ...] = for_views(())
-    """With the passages' own, the word positions from which a page recomputes the score."""
+    positions_common: tuple[tuple[int, int], ...] = for_views(())
+    """With the passages' own, the word positions from which the score is computed."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notes", tuple(notice.message for notice in self.notices))

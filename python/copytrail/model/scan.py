@@ -25,7 +25,7 @@ class Pair(Result):
     """`b` is from `against`, and not from the set."""
     earlier_version: int | None = None
     common_sources: tuple[str, ...] = ()
-    """Archived documents that both match, and that account for most of what they share."""
+    """Readings and archived documents that account for most of what the two share."""
     scores: Mapping[str, float] = field(default_factory=dict, hash=False)
     similar: bool | None = None
     sentences: tuple[SentencePair, ...] | None = None
@@ -33,6 +33,8 @@ class Pair(Result):
     """The larger of the two shares that lie in tiles."""
     by_meaning: float = 0.0
     """The part of `a_share` that passages of the same meaning give."""
+    common: bool = False
+    """All that the two share is common wording."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,7 @@ class Cluster(Result):
 
 @dataclass(frozen=True, slots=True)
 class LikelyTemplate(Result):
-    """Text that most of the set shares."""
+    """Text that most of the set shares, or with which several open or close."""
 
     text: str
     """An ellipsis stands for what each filled in."""
@@ -55,6 +57,17 @@ class LikelyTemplate(Result):
     """One author's count once."""
     set_aside: bool = False
     """It was taken for a cover page or a prompt. Otherwise it counts."""
+
+
+@dataclass(frozen=True, slots=True)
+class CommonWording(Result):
+    """Wording that many have, and whose origin was not found. It counts."""
+
+    text: str
+    documents: tuple[str, ...]
+    """Those of the set that have it."""
+    sources: tuple[str, ...] = ()
+    """The archived ones."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +88,36 @@ class AuthorRow(Result):
     """The similarity of the most similar one, which the others can't dilute."""
     notes: tuple[str, ...] = ()
     by_meaning: float | None = None
+    from_readings: float | None = None
+    quoted_from_readings: float | None = None
+    common: float | None = None
+    same_author: float | None = None
+    set_aside: float | None = None
+    """The share of all their words that is not counted."""
+    prompt_words: int = 0
+    """How many of them are the class's prompt."""
+    top_other: str | None = None
+    """Like `top_source`, but neither a reading nor a holder of common wording."""
 
     @property
     def unquoted(self) -> float:
         return (self.similarity or 0) - (self.quoted or 0)
+
+    @property
+    def unquoted_from_readings(self) -> float:
+        return (self.from_readings or 0) - (self.quoted_from_readings or 0)
+
+    @property
+    def unquoted_outside_readings(self) -> float:
+        """What the rows are sorted by."""
+        return abs(round(self.unquoted - self.unquoted_from_readings, 12))
+
+    @property
+    def from_others(self) -> float | None:
+        """The part of `similarity` that is neither from the readings nor common."""
+        if self.similarity is None:
+            return None
+        return abs(round(self.similarity - (self.from_readings or 0) - (self.common or 0), 12))
 
     def to_dict(self, *, full: bool = False) -> dict[str, Any]:
         """Every row has every key."""
@@ -100,9 +139,11 @@ class Scan(Result):
     notes: tuple[str, ...] = field(init=False)
     notices: tuple[Notice, ...] = ()
     authors: tuple[AuthorRow, ...] = ()
-    """Highest unquoted similarity first."""
+    """Highest unquoted share outside the readings first."""
     duplicates: Mapping[str, str] = field(default_factory=dict, hash=False)
     """With `min_identical`: each document that a longer or an archived one holds, and that one."""
+    common: tuple[CommonWording, ...] = ()
+    """Each once, with the one that most have first."""
     reports: tuple[Report, ...] = for_views(())
     """For each document, against the other authors' and `against` together."""
     settings: tuple[str, ...] = for_views(())
@@ -171,5 +212,6 @@ def pair_row(pair: Pair) -> dict[str, Any]:
         "common_sources": "; ".join(pair.common_sources),
         "identical": pair.identical,
         "by_meaning": pair.by_meaning,
+        "common": pair.common,
         **pair.scores,
     }

@@ -3,6 +3,7 @@
 from copytrail._native import WordSet
 
 union = WordSet.union
+held_by = WordSet.held_by
 NO_WORDS = WordSet()
 
-__all__ = ["NO_WORDS", "WordSet", "union"]
+__all__ = ["NO_WORDS", "WordSet", "held_by", "union"]

@@ -10,10 +10,9 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from copytrail import Finding, Report
+from copytrail.model.score import Review, finding_labels
 from copytrail.server.submissions import announce, described_check, percentage, stamp
 from copytrail.server.tables import Decision, Submission
-from copytrail.views import labels
-from copytrail.views.review import Review
 
 
 def _place(finding: Finding) -> str:
@@ -21,7 +20,7 @@ def _place(finding: Finding) -> str:
 
 
 def _labelled(report: Report) -> dict[str, Finding]:
-    return dict(zip(labels.finding_labels(report), report.findings, strict=True))
+    return dict(zip(finding_labels(report), report.findings, strict=True))
 
 
 def _lies_in(finding: Finding, place: str) -> bool:

@@ -82,7 +82,7 @@ class Collection(Base):
     is_due_done: Mapped[bool] = mapped_column(default=False)
     retention_days: Mapped[int | None]
     prompt_sample: Mapped[int] = mapped_column(default=0)
-    """How many submissions it had when their common prompt was last looked for."""
+    """How many authors were compared when its prompt was last looked for."""
     is_deleted: Mapped[bool] = mapped_column(default=False)
 
 

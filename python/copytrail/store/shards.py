@@ -9,6 +9,8 @@ from typing import TypeVar
 
 from copytrail import _native
 from copytrail.errors import ArchiveBusyError, ArchiveDamagedError, ArchiveError, InternalError
+from copytrail.model.document import Document
+from copytrail.model.header import Header
 from copytrail.store.messages import named
 from copytrail.store.versions import Version, id_tag, in_order, shard_of
 from copytrail.system.notices import notify
@@ -124,6 +126,15 @@ class Shards:
         shard = self.all[shard_of(document_id, len(self.all))]
         with _using([shard], shard.folder):
             return in_order(shard.snapshot().find(id_tag(document_id)))
+
+    def documents(self, tag: bytes, is_wanted: Callable[[Header], bool]) -> list[Document]:
+        """Of those with a tag, in whichever shard."""
+
+        def find(snapshots: list[_native.Snapshot]) -> list[Document]:
+            tagged = in_order(stored for snapshot in snapshots for stored in snapshot.find(tag))
+            return [version.document() for version in tagged if is_wanted(version.header)]
+
+        return self.read(find)
 
     def versions(self) -> list[Version]:
         found = [version for shard in self.all for version in shard.versions()]

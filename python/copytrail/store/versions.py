@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from copytrail import _native
+from copytrail.courses.names import submission
 from copytrail.errors import InputError
 from copytrail.model.details import flattened, unflattened
 from copytrail.model.document import Document, digest_of
@@ -21,6 +22,11 @@ def id_tag(document_id: str) -> bytes:
 
 def text_tag(digest: str) -> bytes:
     return b"t" + bytes.fromhex(digest)
+
+
+def export_tag(export: str) -> bytes:
+    """For the files of one course export, by the folder or ZIP that holds them."""
+    return b"e" + id_tag(export)[1:]
 
 
 def shard_of(document_id: str, shards: int) -> int:
@@ -57,6 +63,8 @@ def new_document(header: Header, text: str, sketches: bytes) -> _native.NewDocum
         text_tag(header.digest),
         EARLIER_TAG if header.earlier else CURRENT_TAG,
     ]
+    if handed_in := submission(header.id):
+        tags.append(export_tag(handed_in.export))
     return _native.NewDocument(
         text=text, header=encoded(header), tags=tags, rank=rank_of(header), sketches=sketches
     )

@@ -5,7 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from copytrail.model.report import Passage, Report, SentencePair
+from copytrail.model.report import Finding, Passage, Report, SentencePair
 
 # Control codes, overrides of writing direction, and the stand-ins for bytes of a file name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -51,6 +51,12 @@ def passage_facts(passage: Passage) -> str:
     return ", ".join([*facts, "quoted"] if passage.quoted else facts).capitalize()
 
 
+def common_label(finding: Finding) -> str:
+    """Nothing for a finding that has an origin."""
+    holders = f"{finding.holders:,} others have it"
+    return f"Common wording: {holders}, and its origin was not found." if finding.common else ""
+
+
 def sentence_facts(pair: SentencePair) -> str:
     return ", ".join(
         f"{n} {score:.2f}{'*' if n in pair.reached else ''}" for n, score in pair.scores.items()
@@ -68,8 +74,14 @@ _LEFT_OUT = {
     "excluded": "from excluded sources",
     "later": "from later sources",
     "topic": "with only a subject in common",
+    "explained": "that better sources explain",
 }
-_ASIDE = {"stock": "stock wording", "front-matter": "front matter", "hidden": "hidden text"}
+_ASIDE = {
+    "stock": "stock wording",
+    "front-matter": "front matter",
+    "hidden": "hidden text",
+    "prompt": "the class's prompt",
+}
 
 
 def flag_label(kind: str) -> str:
@@ -78,11 +90,6 @@ def flag_label(kind: str) -> str:
 
 def reason_label(reason: str) -> str:
     return _ASIDE.get(reason, reason)
-
-
-def meaning_caution(share: float) -> list[str]:
-    """For a row of a class's table, since such a match is less certain."""
-    return [f"{percent(share)} is by meaning alone"] if share else []
 
 
 def shares(report: Report) -> list[str]:
@@ -97,6 +104,10 @@ def shares(report: Report) -> list[str]:
             f"{percent(report.similarity - report.quoted)} unquoted",
             f"{percent(report.quoted)} quoted",
         ]
+    if report.from_readings:
+        parts.append(f"{percent(report.from_readings)} from the readings")
+    if report.common:
+        parts.append(f"{percent(report.common)} common wording")
     if report.same_author:
         parts.append(f"{percent(report.same_author)} only in the author's own work")
     return parts
@@ -110,16 +121,6 @@ def folded(report: Report) -> set[int]:
         for number, source in enumerate(report.sources)
         if source.passages and not (number in credited or source.similar or source.sentences)
     }
-
-
-def finding_labels(report: Report) -> list[str]:
-    """Such as 2.1, for the first finding of the second source."""
-    seen: Counter[int] = Counter()
-    labels = []
-    for finding in report.findings:
-        seen[finding.source_index] += 1
-        labels.append(f"{finding.source_index + 1}.{seen[finding.source_index]}")
-    return labels
 
 
 def cautions(report: Report, examples: bool = True) -> list[tuple[str, str]]:

@@ -7,14 +7,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any, NamedTuple
 
-from copytrail.model.course_names import submission
+from copytrail.courses.names import submission
 from copytrail.model.meta import author_names
 from copytrail.model.report import Report, Source
-from copytrail.model.scan import AuthorRow, Scan
-from copytrail.views.labels import flag_label, meaning_caution, percent
+from copytrail.model.scan import Scan
 
 _MOST_AUTHORS = 4
-_DILUTED = 0.1
 _LONGEST_TITLE = 300
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\<>\"][^\s<>\"]*", re.IGNORECASE)
 _DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/[^\s<>\"]+)", re.IGNORECASE)
@@ -82,9 +80,17 @@ def names_in(scan: Scan) -> dict[str, str]:
     """By id, and for a row without an author by its id too. People come before files."""
     archived = (source.id for report in scan.reports for source in report.sources)
     clustered = (source for cluster in scan.clusters for source in cluster.sources)
+    holders = (name for report in scan.reports for f in report.findings for name in f.also_in)
     unread = (failure.document for row in scan.authors for failure in row.unread)
     names = short_names(
-        [*scan.documents, *archived, *clustered, *unread, *(f.document for f in scan.failed)]
+        [
+            *scan.documents,
+            *archived,
+            *holders,
+            *clustered,
+            *unread,
+            *(f.document for f in scan.failed),
+        ]
     )
     members = {*scan.documents, *(failure.document for failure in scan.failed)}
     names |= {name: short for name, short in source_names(names).items() if name not in members}
@@ -100,23 +106,6 @@ def names_in(scan: Scan) -> dict[str, str]:
             }
     uses = Counter(people.values())
     return names | {name: shown for name, shown in people.items() if uses[shown] == 1}
-
-
-def to_look_at(row: AuthorRow, anonymise: bool = False) -> list[str]:
-    """What a teacher must act on before trusting the row."""
-    lines = [
-        "a file was not read" if anonymise else f"not read: {file_name(f.document)} ({f.error})"
-        for f in row.unread
-    ]
-    lines += [f"flag: {flag_label(kind)}" for kind in row.flags]
-    lines += meaning_caution(row.by_meaning or 0)
-    if (row.highest or 0) > (row.similarity or 0) + _DILUTED:
-        lines.append(f"one file is {percent(row.highest or 0)} similar")
-    return (
-        lines
-        + list(dict.fromkeys(row.notes))
-        + ([] if row.documents or row.unread else ["no file"])
-    )
 
 
 def _field(meta: Mapping[str, Any], *keys: str) -> str:
@@ -149,6 +138,8 @@ def citations(
     found = []
     for number, source in enumerate(report.sources, 1):
         tags = [f"earlier version {source.earlier_version}"] if source.earlier_version else []
+        tags += ["reading"] if source.reading else []
+        tags += ["common wording"] if source.common else []
         tags += ["same author"] if source.same_author else []
         tags += ["later than this document"] if source.later else []
         if anonymise:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from copytrail.model.report import Finding, Flag, Report, SetAside
+from copytrail.model.score import finding_labels
 from copytrail.views.flow import Flow
-from copytrail.views.labels import finding_labels, flag_label, reason_label
+from copytrail.views.labels import flag_label, reason_label
 
 
 @dataclass

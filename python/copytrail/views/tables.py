@@ -9,6 +9,7 @@ from copytrail.model.report import PASSAGE_COLUMNS, Failure, Report
 from copytrail.model.result import Result
 from copytrail.model.scan import Scan
 from copytrail.views.labels import caveats, printable
+from copytrail.views.look_at import to_look_at
 from copytrail.views.names import file_name, names_in
 
 _MOST_HOLDERS = 20
@@ -34,10 +35,12 @@ REPORT_COLUMNS = (
     "finding",
     "also_in",
     "by_meaning",
+    *("from_readings", "common", "finding_common", "holders"),
 )
 AUTHOR_COLUMNS = (
     *("author", "documents", "words", "similarity", "quoted", "identical"),
     *("top_source", "flags", "unread", "highest", "notes", "by_meaning"),
+    *("from_others", "from_readings", "common", "set_aside", "look_at"),
 )
 
 
@@ -56,6 +59,8 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         "similarity": report.similarity,
         "identical": report.identical,
         "by_meaning": report.by_meaning,
+        "from_readings": report.from_readings,
+        "common": report.common,
         "notes": "; ".join(f"{heading}: {line}" for heading, line in caveats(report)),
     }
     if not report.sources:
@@ -64,6 +69,8 @@ def report_rows(report: Report | Failure) -> Iterator[dict[str, Any]]:
         (finding.source_index, finding.passage_index): {
             "finding": number,
             "also_in": "; ".join(finding.also_in[:_MOST_HOLDERS]),
+            "finding_common": finding.common,
+            "holders": finding.holders,
         }
         for number, finding in reversed(list(enumerate(report.findings, 1)))
     }
@@ -97,6 +104,8 @@ def author_rows(scan: Scan) -> Iterator[dict[str, Any]]:
             "flags": "; ".join(row.flags),
             "unread": "; ".join(f"{file_name(f.document)}: {f.error}" for f in row.unread),
             "notes": " ".join(row.notes),
+            "from_others": row.from_others,
+            "look_at": "; ".join(to_look_at(row, names)),
         }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from copytrail.model.report import Passage, Report, SentencePair, Source
+from copytrail.model.score import finding_labels
 from copytrail.views import labels
 from copytrail.views.labels import counted, percent
 from copytrail.views.marking import Stretches, beginning, marked
@@ -29,7 +30,8 @@ def print_report(screen: Screen, report: Report, full: bool = False) -> None:
     for heading, line in labels.omissions(report):
         screen.line(f"{heading}: {line}", "dim")
     if report.sources:
-        short = short_names([report.document, *(source.id for source in report.sources)])
+        holders = (name for finding in report.findings for name in finding.also_in)
+        short = short_names([report.document, *(source.id for source in report.sources), *holders])
         names = [
             cited.name + "".join(f" ({part})" for part in (cited.details, *cited.tags) if part)
             for cited in citations(report, names=short)
@@ -85,7 +87,7 @@ def _print_sources(screen: Screen, report: Report, names: list[str], full: bool)
 def _print_findings(screen: Screen, report: Report, names: dict[str, str], full: bool) -> None:
     shown: set[tuple[int, int]] = set()
     pieces = unshown = 0
-    for label, finding in zip(labels.finding_labels(report), report.findings, strict=True):
+    for label, finding in zip(finding_labels(report), report.findings, strict=True):
         place, passage = (finding.source_index, finding.passage_index), report.passage_of(finding)
         if place in shown:  # another finding has cut its passage in two
             continue
@@ -99,6 +101,8 @@ def _print_findings(screen: Screen, report: Report, names: dict[str, str], full:
         print_passage(
             screen, passage, ("Document", names[finding.source]), full, f"Finding {label}: "
         )
+        if finding.common:
+            screen.line(labels.common_label(finding))
         if others := [names[name] for name in finding.also_in]:
             more = f" and {len(others) - _MOST_HOLDERS:,} more" if others[_MOST_HOLDERS:] else ""
             screen.line(f"Also in {', '.join(others[:_MOST_HOLDERS])}{more}.")

@@ -3,8 +3,9 @@
 import textwrap
 
 from copytrail.model.scan import Pair, Scan
-from copytrail.views.labels import cautions, counted, percent, reason_label
-from copytrail.views.names import names_in, to_look_at
+from copytrail.views.labels import cautions, counted, one_line, percent, reason_label
+from copytrail.views.look_at import SHARE_COLUMNS, to_look_at
+from copytrail.views.names import names_in
 from copytrail.views.screen import Screen
 from copytrail.views.terminal import print_passage
 
@@ -12,6 +13,7 @@ from copytrail.views.terminal import print_passage
 _MOST_PAIRS = 30
 _MOST_CLUSTERS = 15
 _MOST_MEMBERS = 10
+_MOST_WORDINGS = 5
 
 
 def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
@@ -19,12 +21,15 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
     totals = (
         f"{counted(len(scan.documents), 'document')}, {counted(len(scan.pairs), 'similar pair')}"
     )
-    screen.line(f"{totals} in {counted(len(scan.clusters), 'cluster')}", "bold")
+    common = sum(pair.common for pair in scan.pairs)
+    folded = f"; {common:,} of the pairs share only common wording" if common else ""
+    screen.line(f"{totals} in {counted(len(scan.clusters), 'cluster')}{folded}", "bold")
     for line in _warnings(scan, names):
         screen.line(line, "yellow")
-    if not scan.pairs:
+    _print_common(screen, scan, names, full)
+    if not (pairs := [pair for pair in scan.pairs if not pair.common]):
         return
-    shown = scan.pairs if full else scan.pairs[:_MOST_PAIRS]
+    shown = pairs if full else pairs[:_MOST_PAIRS]
     columns = [
         "#",
         "Document A",
@@ -42,13 +47,11 @@ def print_scan(screen: Screen, scan: Scan, full: bool) -> None:
     for cluster in scan.clusters if full else scan.clusters[:_MOST_CLUSTERS]:
         members = [f"{names[source]} (archived)" for source in cluster.sources]
         members += [names[document] for document in cluster.documents]
-        listed = members if full else members[:_MOST_MEMBERS]
-        more = f" and {len(members) - len(listed):,} more" if listed != members else ""
-        screen.line(f"Cluster {cluster.number}: {', '.join(listed)}{more}")
+        screen.line(f"Cluster {cluster.number}: {_some(members, full)}")
     if not full:
-        pairs = f"The closest {len(shown)} pairs are listed. " if shown != scan.pairs else ""
+        closest = f"The closest {len(shown)} pairs are listed. " if shown != pairs else ""
         screen.line()
-        screen.line(f"{pairs}--full or --html FILE shows the passages.")
+        screen.line(f"{closest}--full or --html FILE shows the passages.")
         return
     for number, pair in enumerate(shown, 1):
         for passage in pair.passages:
@@ -78,32 +81,45 @@ def print_authors(screen: Screen, scan: Scan) -> None:
     )
     for line in _warnings(scan, {}):
         screen.line(line, "dim")
-    columns = [
-        "Author",
-        "Files",
-        "Words",
-        "Similar",
-        "Quoted",
-        "Word for word",
-        "Top source",
-        "Look at",
-    ]
+    # A column with nothing in it would only narrow the others.
+    shares = {
+        heading: name
+        for heading, name in SHARE_COLUMNS.items()
+        if name in ("similarity", "from_others") or any(getattr(row, name) for row in scan.authors)
+    }
     rows = (
         [
             names.get(row.author, row.author),
-            str(len(row.documents)),
             f"{row.words:,}",
-            *(
-                "-" if share is None else percent(share)
-                for share in (row.similarity, row.quoted, row.identical)
-            ),
+            *("-" if row.similarity is None else percent(getattr(row, n)) for n in shares.values()),
             names[row.top_source] if row.top_source else "",
-            "; ".join(to_look_at(row)),
+            "; ".join(to_look_at(row, names)),
         ]
         for row in scan.authors
     )
     screen.line()
-    screen.table(columns, rows, left=[0, 6, 7])
+    columns = ["Author", "Words", *shares, "Top source", "Look at"]
+    screen.table(columns, rows, left=[0, len(columns) - 2, len(columns) - 1])
+    _print_common(screen, scan, names, full=False)
+
+
+def _print_common(screen: Screen, scan: Scan, names: dict[str, str], full: bool) -> None:
+    shown = scan.common if full else scan.common[:_MOST_WORDINGS]
+    for wording in shown:
+        text = wording.text if full else textwrap.shorten(wording.text, 160, placeholder="...")
+        screen.line()
+        screen.line(f'Common wording, with no origin found: "{one_line(text)}"')
+        holders = [names[name] for name in (*wording.documents, *wording.sources)]
+        screen.line(f"In {_some(holders, full)}.", "dim")
+    if more := len(scan.common) - len(shown):
+        screen.line(f"... and {counted(more, 'more common wording')}.")
+
+
+def _some(names: list[str], full: bool) -> str:
+    listed = names if full else names[:_MOST_MEMBERS]
+    return ", ".join(listed) + (
+        f" and {len(names) - len(listed):,} more" if listed != names else ""
+    )
 
 
 def _warnings(scan: Scan, names: dict[str, str]) -> list[str]:

@@ -4,11 +4,11 @@ use copytrail_core::align::{self, Located, Passage};
 use copytrail_core::index;
 use copytrail_core::text::{self, Analysed, Disguise};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use rayon::prelude::*;
 
 use crate::run::{here, on_text, parallel};
-use crate::search::{Background, Candidate};
+use crate::word_set::WordSet;
 
 /// The start and the end in the suspect, and then in the source.
 type Span = (usize, usize, usize, usize);
@@ -34,10 +34,10 @@ pub struct Makeup {
     replaced: usize,
     wording: usize,
     values: usize,
-    rarities: Vec<f32>,
 }
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
+#[derive(Clone)]
 pub struct Alignment {
     span: Span,
     source_text: String,
@@ -45,39 +45,97 @@ pub struct Alignment {
     tiles: Vec<Span>,
     identical: Vec<(usize, usize)>,
     makeup: Makeup,
+    phrases: Option<Vec<index::Phrase>>,
     score: f64,
     verbatim: bool,
 }
 
-pub fn described(
-    passages: Vec<Passage>,
-    suspect: &Suspect,
-    source: &Analysed,
-    background: Option<&index::Background>,
-) -> Vec<Alignment> {
-    let piece = |found: Located| Piece {
-        span: span(&found.span),
-        words: ends(found.words.a),
-        context: found.context,
-    };
-    let alignment = |passage: Passage| {
-        let align::Makeup { numbers, particulars, replaced, wording, values } = passage.makeup;
-        let words = passage.pieces.iter().map(|piece| piece.words.a.len()).sum();
-        let rarities = background
-            .map(|b| b.rarities(&passage, &suspect.0.analysed, source))
-            .unwrap_or_default();
-        Alignment {
-            span: span(&passage.span),
-            source_text: passage.source_text,
-            pieces: passage.pieces.into_iter().map(piece).collect(),
-            tiles: passage.tiles.iter().map(span).collect(),
-            identical: passage.identical.into_iter().map(ends).collect(),
-            makeup: Makeup { words, numbers, particulars, replaced, wording, values, rarities },
-            score: passage.score,
-            verbatim: passage.verbatim,
+#[pyclass(frozen, get_all, module = "copytrail._native")]
+pub struct Overlap {
+    alignments: Vec<Alignment>,
+    triples: WordSet,
+    phrases: WordSet,
+    signature: Vec<u8>,
+    signature_of_rest: Vec<u8>,
+}
+
+impl Overlap {
+    pub fn new(
+        passages: Vec<Passage>,
+        suspect: &align::Suspect,
+        source: &Analysed,
+        background: Option<&index::Background>,
+    ) -> Self {
+        let piece = |found: Located| Piece {
+            span: span(&found.span),
+            words: ends(found.words.a),
+            context: found.context,
+        };
+        let alignment = |passage: Passage| {
+            let align::Makeup { numbers, particulars, replaced, wording, values } = passage.makeup;
+            let words = passage.pieces.iter().map(|piece| piece.words.a.len()).sum();
+            let phrases = background.and_then(|b| b.phrases(&passage, &suspect.analysed, source));
+            Alignment {
+                span: span(&passage.span),
+                source_text: passage.source_text,
+                pieces: passage.pieces.into_iter().map(piece).collect(),
+                tiles: passage.tiles.iter().map(span).collect(),
+                identical: passage.identical.into_iter().map(ends).collect(),
+                makeup: Makeup { words, numbers, particulars, replaced, wording, values },
+                phrases,
+                score: passage.score,
+                verbatim: passage.verbatim,
+            }
+        };
+        let if_matched = |signature: &dyn Fn() -> align::Signature| match passages.is_empty() {
+            true => Vec::new(),
+            false => written(signature()),
+        };
+        Self {
+            triples: WordSet(align::shared_triples(
+                &suspect.analysed.words,
+                &source.words,
+                &passages,
+            )),
+            phrases: WordSet(
+                background
+                    .filter(|_| !passages.is_empty())
+                    .map(|b| b.held_by(source))
+                    .unwrap_or_default(),
+            ),
+            signature: if_matched(&|| align::signature(&source.words)),
+            signature_of_rest: if_matched(&|| align::signature_of_rest(&source.words, &passages)),
+            alignments: passages.into_iter().map(alignment).collect(),
         }
-    };
-    passages.into_iter().map(alignment).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.alignments.is_empty()
+    }
+}
+
+fn written(signature: align::Signature) -> Vec<u8> {
+    signature.into_iter().flat_map(u16::to_le_bytes).collect()
+}
+
+#[pyfunction]
+pub fn signature(py: Python<'_>, text: String) -> PyResult<Vec<u8>> {
+    on_text(py, text.len(), || Ok(written(align::signature(&text::words(&text)))))
+}
+
+fn read_signature(bytes: &PyBackedBytes) -> align::Signature {
+    std::array::from_fn(|bin| u16::from_le_bytes([bytes[2 * bin], bytes[2 * bin + 1]]))
+}
+
+#[pyfunction]
+pub fn near_copies(signatures: Vec<PyBackedBytes>) -> PyResult<Vec<usize>> {
+    here(|| Ok(align::near_copies(&signatures.iter().map(read_signature).collect::<Vec<_>>())))
+}
+
+#[pyfunction]
+pub fn shares_of_others(texts: Vec<(PyBackedBytes, usize)>) -> PyResult<Vec<f32>> {
+    let read = |(bytes, length): &(PyBackedBytes, usize)| (read_signature(bytes), *length);
+    here(|| Ok(align::shares_of_others(&texts.iter().map(read).collect::<Vec<_>>())))
 }
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
@@ -93,12 +151,22 @@ pub struct Suspect(pub align::Suspect);
 #[pymethods]
 impl Suspect {
     #[new]
-    #[pyo3(signature = (text, *, set_aside=Vec::new()))]
-    fn new(py: Python<'_>, text: &str, set_aside: Vec<(usize, usize)>) -> PyResult<Self> {
+    #[pyo3(signature = (text, *, set_aside=Vec::new(), unsought=Vec::new()))]
+    fn new(
+        py: Python<'_>,
+        text: &str,
+        set_aside: Vec<(usize, usize)>,
+        unsought: Vec<(usize, usize)>,
+    ) -> PyResult<Self> {
         on_text(py, text.len(), || {
             let analysed = Analysed::new(text.to_owned());
-            let ranges: Vec<_> = set_aside.iter().map(|&(s, e)| analysed.words_in(s..e)).collect();
-            Ok(Self(align::Suspect::new(analysed, &ranges)))
+            let words = |&(start, end): &(usize, usize)| analysed.words_in(start..end);
+            let set_aside: Vec<_> = set_aside.iter().map(words).collect();
+            let unsought = unsought.iter().map(words).map(|run| (run.start as u32, run.end as u32));
+            let unsought = text::WordSet::new(unsought.collect());
+            let mut suspect = align::Suspect::new(analysed, &set_aside);
+            suspect.unsought = unsought;
+            Ok(Self(suspect))
         })
     }
 
@@ -210,28 +278,13 @@ pub fn align_texts(
     py: Python<'_>,
     suspect: &Suspect,
     sources: Vec<PyBackedStr>,
-) -> PyResult<Vec<Vec<Alignment>>> {
+) -> PyResult<Vec<Overlap>> {
     let align = |text: &PyBackedStr| {
         let source = Analysed::new(text.to_string());
-        described(align::align(&suspect.0, &source), suspect, &source, None)
+        Overlap::new(align::align(&suspect.0, &source), &suspect.0, &source, None)
     };
     match &sources[..] {
         [one] => on_text(py, suspect.0.analysed.text.len() + one.len(), || Ok(vec![align(one)])),
         _ => parallel(py, || Ok(sources.par_iter().map(align).collect())),
     }
-}
-
-#[pyfunction]
-pub fn align_candidates(
-    py: Python<'_>,
-    suspect: &Suspect,
-    candidates: Vec<Py<Candidate>>,
-    background: &Background,
-) -> PyResult<Vec<Vec<Alignment>>> {
-    let align = |candidate: &Py<Candidate>| {
-        let take =
-            |found, source: &Analysed| described(found, suspect, source, Some(&background.0));
-        candidate.get().0.align(&suspect.0, take)
-    };
-    parallel(py, || candidates.par_iter().with_max_len(1).map(align).collect())
 }

@@ -9,7 +9,6 @@ mod pattern;
 mod pdfium;
 mod run;
 mod search;
-mod set_search;
 mod word_set;
 mod writer;
 
@@ -17,8 +16,9 @@ mod writer;
 mod _native {
     #[pymodule_export]
     use crate::align::{
-        Alignment, Common, DisguisedWord, Makeup, Piece, Suspect, align_candidates, align_texts,
-        common_runs, has_words, template_spans, word_spans,
+        Alignment, Common, DisguisedWord, Makeup, Overlap, Piece, Suspect, align_texts,
+        common_runs, has_words, near_copies, shares_of_others, signature, template_spans,
+        word_spans,
     };
     #[pymodule_export]
     use crate::archive::{Lost, Salvage, Snapshot, Store, Stored, shard_folders};
@@ -38,11 +38,7 @@ mod _native {
     #[pymodule_export]
     use crate::run::{set_threads, threads};
     #[pymodule_export]
-    use crate::search::{
-        Background, Candidate, Retrieval, Standings, Whole, count, cutoffs, retrieve,
-    };
-    #[pymodule_export]
-    use crate::set_search::SetSearch;
+    use crate::search::{ArchiveTotals, KeptBlocks, RankedHits, Retrieval, count, cutoffs, search};
     #[pymodule_export]
     use crate::word_set::WordSet;
     #[pymodule_export]

@@ -1,27 +1,30 @@
 //! Retrieval: from a query to the documents that are worth aligning.
 
-use copytrail_core::index::{self, Counts, Effort, Standing};
+use copytrail_core::index::{self, Counts, RankedHit, SearchOptions};
+use copytrail_core::{Error, text::Analysed};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyTuple;
+use rayon::prelude::*;
 
-use crate::align::Suspect;
+use crate::align::{Overlap, Suspect};
 use crate::archive::{Snapshot, Stored};
 use crate::run::parallel;
 
 /// Hits' claims to places within the limit on candidates. Only this module looks inside.
 #[pyclass(frozen, module = "copytrail._native")]
 #[derive(Clone)]
-pub struct Standings(Vec<Standing>);
+pub struct RankedHits(Vec<RankedHit>);
 
 #[pymethods]
-impl Standings {
+impl RankedHits {
     #[new]
     #[pyo3(signature = (pickled=Vec::new()))]
     fn new(pickled: Vec<(u32, f32, u64)>) -> Self {
         Self(
             pickled
                 .into_iter()
-                .map(|(region, gain, rank)| Standing { region, gain, rank })
+                .map(|(region, gain, rank)| RankedHit { region, gain, rank })
                 .collect(),
         )
     }
@@ -36,38 +39,38 @@ impl Standings {
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
-pub struct Whole(index::Whole);
+pub struct ArchiveTotals(index::ArchiveTotals);
 
 #[pymethods]
-impl Whole {
+impl ArchiveTotals {
     #[new]
     #[pyo3(signature = (*, blocks, holding, cutoffs))]
-    fn new(blocks: usize, holding: Vec<u32>, cutoffs: &Standings) -> Self {
-        Self(index::Whole { counts: Counts { blocks, holding }, cutoffs: cutoffs.0.clone() })
-    }
-}
-
-#[pyclass(frozen, module = "copytrail._native")]
-pub struct Candidate(pub index::Candidate);
-
-#[pymethods]
-impl Candidate {
-    #[getter]
-    fn stored(&self) -> Stored {
-        Stored(self.0.stored.clone())
+    fn new(blocks: usize, holding: Vec<u32>, cutoffs: &RankedHits) -> Self {
+        Self(index::ArchiveTotals {
+            counts: Counts { blocks, holding },
+            cutoffs: cutoffs.0.clone(),
+        })
     }
 }
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
 pub struct Retrieval {
-    candidates: Vec<Py<Candidate>>,
-    background: Py<Background>,
+    sources: Vec<(Py<Stored>, Py<Overlap>)>,
+    blocks: usize,
     limited: bool,
-    standings: Standings,
+    ranked_hits: RankedHits,
 }
 
 #[pyclass(frozen, module = "copytrail._native")]
-pub struct Background(pub index::Background);
+pub struct KeptBlocks(index::KeptBlocks);
+
+#[pymethods]
+impl KeptBlocks {
+    #[new]
+    fn new(set: &Snapshot) -> Self {
+        Self(index::KeptBlocks::new(&set.0))
+    }
+}
 
 pub fn opened(snapshots: &[Py<Snapshot>]) -> Vec<&index::Snapshot> {
     snapshots.iter().map(|snapshot| &snapshot.get().0).collect()
@@ -83,34 +86,57 @@ pub fn count(
 }
 
 #[pyfunction]
-pub fn cutoffs(parts: Vec<Py<Standings>>) -> Standings {
-    let standings = parts.iter().flat_map(|part| &part.get().0).copied().collect();
-    Standings(index::cutoffs(standings))
+pub fn cutoffs(parts: Vec<Py<RankedHits>>) -> RankedHits {
+    let ranked_hits = parts.iter().flat_map(|part| &part.get().0).copied().collect();
+    RankedHits(index::cutoffs(ranked_hits))
 }
 
+/// Retrieves and aligns. Each suspect comes with its own headers, which are passed over.
 #[pyfunction]
-#[pyo3(signature = (suspect, snapshots, *, all_if_small, screen, is_left_out=None, whole=None))]
-pub fn retrieve(
+#[pyo3(signature = (suspects, snapshots, *, screen, in_set=None, is_left_out=None, totals=None))]
+pub fn search(
     py: Python<'_>,
-    suspect: &Suspect,
+    suspects: Vec<(Py<Suspect>, Vec<PyBackedBytes>)>,
     snapshots: Vec<Py<Snapshot>>,
-    all_if_small: bool,
     screen: bool,
+    in_set: Option<&KeptBlocks>,
     is_left_out: Option<Py<PyAny>>,
-    whole: Option<&Whole>,
-) -> PyResult<Retrieval> {
+    totals: Option<&ArchiveTotals>,
+) -> PyResult<Vec<Retrieval>> {
     let ask = is_left_out.map(|test| {
         move |header: &[u8]| {
             Python::attach(|py| test.call1(py, (header,))?.is_truthy(py)).unwrap_or(false)
         }
     });
     let is_left_out = ask.as_ref().map(|ask| ask as _);
-    let (effort, whole) =
-        (Effort { all_if_small, screen, in_set: None, is_left_out }, whole.map(|w| &w.0));
-    let index::Retrieval { candidates, background, limited, standings } =
-        parallel(py, || index::candidates(&suspect.0, &opened(&snapshots), effort, whole))?;
-    let candidates = candidates.into_iter().map(|candidate| Py::new(py, Candidate(candidate)));
-    let candidates = candidates.collect::<PyResult<_>>()?;
-    let background = Py::new(py, Background(background))?;
-    Ok(Retrieval { candidates, background, limited, standings: Standings(standings) })
+    let options = SearchOptions { screen, in_set: in_set.map(|kept| &kept.0), is_left_out };
+    let look_up = |(suspect, own): &(Py<Suspect>, Vec<PyBackedBytes>)| {
+        let suspect = &suspect.get().0;
+        let mut found = index::candidates(
+            suspect,
+            &opened(&snapshots),
+            options,
+            totals.map(|totals| &totals.0),
+        )?;
+        found.candidates.retain(|each| own.iter().all(|header| **header != each.stored.header));
+        let take = |passages, source: &Analysed| {
+            Overlap::new(passages, suspect, source, Some(&found.background))
+        };
+        let aligned = found.candidates.par_iter().with_max_len(1).map(|c| c.align(suspect, take));
+        Ok((aligned.collect::<Result<Vec<_>, Error>>()?, found))
+    };
+    let answers: Vec<_> =
+        parallel(py, || suspects.par_iter().with_max_len(1).map(look_up).collect())?;
+    let wrapped = |(overlaps, found): (Vec<Overlap>, index::Retrieval)| {
+        let sources = (found.candidates.into_iter().zip(overlaps))
+            .filter(|(_, overlap)| !(screen && overlap.is_empty()))
+            .map(|(each, overlap)| Ok((Py::new(py, Stored(each.stored))?, Py::new(py, overlap)?)));
+        Ok(Retrieval {
+            sources: sources.collect::<PyResult<_>>()?,
+            blocks: found.background.blocks,
+            limited: found.limited,
+            ranked_hits: RankedHits(found.ranked_hits),
+        })
+    };
+    answers.into_iter().map(wrapped).collect()
 }

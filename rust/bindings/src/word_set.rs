@@ -2,8 +2,8 @@ use copytrail_core::text::{self, Run};
 use pyo3::prelude::*;
 
 #[pyclass(frozen, eq, module = "copytrail._native")]
-#[derive(PartialEq)]
-pub struct WordSet(text::WordSet);
+#[derive(Clone, PartialEq)]
+pub struct WordSet(pub text::WordSet);
 
 #[pymethods]
 impl WordSet {
@@ -22,6 +22,19 @@ impl WordSet {
             runs.extend_from_slice(set?.cast::<Self>()?.get().0.runs());
         }
         Ok(Self(text::WordSet::new(runs)))
+    }
+
+    #[staticmethod]
+    fn held_by(sets: Vec<Py<Self>>, least: usize) -> Self {
+        Self(text::WordSet::held_by(sets.iter().map(|set| &set.get().0), least))
+    }
+
+    fn __getnewargs__(&self) -> (Vec<Run>,) {
+        (self.runs(),)
+    }
+
+    fn __contains__(&self, position: u32) -> bool {
+        self.0.contains(position)
     }
 
     #[getter]

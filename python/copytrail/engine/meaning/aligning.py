@@ -119,9 +119,7 @@ def _alignment(
         pieces=tuple(pieces),
         tiles=(),
         identical=(),
-        makeup=Makeup(
-            length, numbers=0, particulars=0, replaced=0, wording=length, values=0, rarities=()
-        ),
+        makeup=Makeup(length, numbers=0, particulars=0, replaced=0, wording=length, values=0),
         score=min(1.0, fmean(link.cosine for link, _ in links)),
         kind="same-meaning",
     )

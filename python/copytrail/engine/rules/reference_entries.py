@@ -1,148 +1,225 @@
-"""Tells the entries of a reference list from prose."""
+"""Tells a reference entry from prose by its parts: names, a title, and where it was published.
+
+    Marsh, A. B. (2011). | Tides of northern harbours. | Coasts, 4(2), 11-30.
+
+Punctuation cuts an entry into fields. Names and publication details are fields of capitals,
+numbers and abbreviations. Only a title may be free text, and only between the two. No word of any
+language is looked for.
+"""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
-
-_MARKER = re.compile(
-    r"\s*(?:\[[^\]]{1,25}\]|\(?\d{1,3}[.)]\s|[-*•]\s|\\bibitem(?:\[.*?\])?\{.*?\})\s*"
+MARKER = re.compile(
+    r"\s*(?:\[[^\]\n]{1,25}\]|\(?\d{1,3}[.)](?![\d.]|\s*\Z)|[-*•]\s|\\bibitem(?:\[.*?\])?\{.*?\})\s*"
 )
-_DATED = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|n\.\s?d\.|in press|forthcoming|://|www\.|doi")
-_AUTHORS_END = re.compile(r"(?<=\w\w)\.(?:\s|$)|[(（“‘\"«:．]|\b(?:1[5-9]|20)\d\d[a-z]?[.;]")
-_INITIALLED = re.compile(
-    r"(?:\w\.[\s~-]*)+\w[\w'’-]+(?:,|\.| and)|[\w'’ -]{2,30},? [A-ZА-Я]{1,2}(?:[.,]| and | et al)"
+_ADDRESS = r"(?:\w+://|www\.|(?i:doi):? ?10\.|10\.\d{4,9}/)\S*"
+_MARKS = r"""\s.?!。．,，、،;；:：()（）\[\]"“”„«»‘《》「」『』"""
+# A field, and the marks that close it. An apostrophe and a dash within a word close nothing.
+_FIELD = re.compile(
+    rf"((?:{_ADDRESS}|[^{_MARKS}’'/]++|(?<=\w)[’'](?=\w)|/(?!/)|\s++(?![–—/]+\s))*+)"
+    rf"((?:[{_MARKS}’']|//|(?<=\s)[–—/](?=\s))*+)"
 )
-_PARTICLES = {"and", "et", "al", "van", "von", "de", "der", "del", "da", "of", "for", "the", "eds"}
-_PUBLISHING = re.compile(
-    r"\b(?:Proc|Proceedings|Journal|Press|Conference|University|Publish\w+|Retrieved|Accessed|arXiv"
-    r"|pp|pages|[Vv]ol|thesis|doi|eds?)\b|://|\d[–-]\s*\d|\d\s?\(\d+\)|\[[JMCD]\]"
-    r"|\(\d{4}\) \d+ [A-Z]|\b(?:Verlag|Hrsg|Éditions|Editorial|NXB|Nxb|[Tt]ạp chí|tr\.|S\. \d)"
-    r"|\d{4};\d+[(:]|出版|\s//\s|№ ?\d|\d с\.|\b(?:М|СПб)\. ?:"
+_WORD = re.compile(r"(?:[^\W\d_][\w'’‐‑-]*+(?:[^\w\s\x00-\x7f\u2000-\u303f]\w*+)*+)")
+# Of the Christian, Islamic, Persian or Buddhist era, of an emperor or the Republic, or in Hebrew.
+_DATE = re.compile(
+    rf"(?<!\d)\d{{4}}(?!\d)|\d ?[年년]|תש\w?[\"״]\w|\([^\d()]{{3,12}}\)\.|{_ADDRESS}"
 )
-_ENDS_ENTRY = re.compile(r"(?:[.。．)\]}\d/]|://\S+)\s*$")
-_INITIALS = re.compile(r"\b[A-Z]\. ?[A-Z][a-z]|[a-z], [A-Z]\.|et al|[a-z]\. \d{4}\.|[a-z], \d{4};")
-_VENUE = re.compile(r"(?i)\b(?:proc|proceedings|journal|press|conference|pp|pages|vol|editors)\b|©")
-_VERBS = re.compile(r"\b(?:is|are|was|were|has|have|had|said|will|we)\b")
-_WORD = re.compile(r"[^\W\d_]+")
-_ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.)\S*")
+_LOCATOR = re.compile(
+    r"\d ?[-–‑−—:] ?\w?\d|\d ?\(\d|[)\]],? \d|\d{4}; ?\d"
+    rf"|(?<!\w)\w{{1,3}}\. ?\d{{1,3}}(?!\d)|\d \w\.|{_ADDRESS}"
+)
+_PLACE_AND_PUBLISHER = re.compile(r"[^\W\d]\.? ?[:：] ?[^\W\da-z]")
+# As a citation closes a sentence.
+_IN_BRACKETS = re.compile(r"[\s.?!\"”’]*[(\[][^()]*[)\]][\s.]*")
+_ADDRESSES = re.compile(_ADDRESS)
+_NUMBER = re.compile(r"\d+")
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d])[-‐‑](?:\r?\n| (?=[a-z]))")
+_INITIALS = re.compile(r"(?<!\w)[^\W\da-z_]{1,3}(?!\w)")
+_STOP = re.compile(r"[.?!。．]|//")
+_QUOTATION_MARK = re.compile(r"""["“”„«»‘’'《》「」『』]""")
 
-# A title has fewer lower-case words in a row than this, and a whole entry under twice as many.
-_LONGEST_TITLE = 26
-# With no sign of a publisher, an entry has at most this many.
-_BARE_TITLE = 14
-_LONGEST_ENTRY = 700
-# So many paragraphs in a row without a reference end the list.
-_MOST_MISSES = 12
-_MOST_CONTINUATIONS = 4
+# In words: a title, with the title of the book that it is in.
+_LONGEST_TITLE, _LONGEST_TITLES = 32, 48
+_MOST_TITLES = 3
+# A shorter word in lower case joins names, or is an abbreviation.
+_PARTICLE_LETTERS = 3
+# Beside a number, details may have so many words in lower case, as in "12 March, pages 3-4".
+_SMALL_BESIDE_NUMBER = 2
+# In a script without capitals, a name has at most so many words.
+_CASELESS_NAME = 5
+_MOST_NAMES = 14
+_MOST_NUMBERS = 10
 
 
-def entries_from(text: str, start: int) -> Iterator[tuple[int, int]]:
-    """An entry may be wrapped so that its authors, title and publisher each end a line."""
-    misses, continuations, previous, unfinished = 0, 0, "", None
-    for first, last, is_adjacent in _chunks(text, start):
-        chunk = " ".join(text[first:last].split())[: _LONGEST_ENTRY + 1]
-        if is_adjacent and unfinished is not None and is_entry(text[unfinished:last]):
-            first, chunk = unfinished, " ".join(text[unfinished:last].split())
-        continuations = 0 if is_entry(chunk) else continuations + 1
-        may_continue = is_adjacent and previous and continuations <= _MOST_CONTINUATIONS
-        if not continuations or (may_continue and _continues(previous, chunk)):
-            yield first, last
-            misses, previous, unfinished = 0, chunk, None
+class _Field(NamedTuple):
+    text: str
+    marks: str
+    """Those that close it."""
+    end: int
+    words: int
+    small: int
+    """The words that are no part of a name."""
+    is_caseless: bool
+
+    @property
+    def is_name(self) -> bool:
+        return not self.small and self.words <= _MOST_NAMES
+
+    @property
+    def is_detail(self) -> bool:
+        has_number = any(map(str.isdecimal, self.text)) or "://" in self.text
+        is_abbreviation = self.words == 1 and self.marks[:1] in ".:" and len(self.text) < 8
+        return (
+            self.is_name or is_abbreviation or (has_number and self.small <= _SMALL_BESIDE_NUMBER)
+        )
+
+    @property
+    def ends_part(self) -> bool:
+        return bool(_STOP.search(self.marks) or _QUOTATION_MARK.search(self.marks))
+
+
+def _fields(text: str, start: int) -> Iterator[_Field]:
+    for found in _FIELD.finditer(text, start):
+        content = found[1].strip()
+        if not content:
             continue
-        misses, previous = misses + 1, ""
-        if misses >= _MOST_MISSES:
-            return
-        if _starts_with_authors(chunk) or _INITIALLED.match(_unmarked(chunk)):
-            unfinished = first
-        elif not is_adjacent or _has_prose(chunk):
-            unfinished = None
+        words = _WORD.findall(_ADDRESSES.sub("", content) if "." in content else content)
+        caseless = sum(_length(word) for word in words if word.lower() == word.upper())
+        lower = [word for word in words if word[0].islower()]
+        small = sum(len(word) > _PARTICLE_LETTERS for word in lower)
+        if len(lower) > max(2, len(words) - len(lower)):
+            small = len(lower)
+        # Text in capitals is like a script that has none.
+        plain = caseless + sum(len(word) > _PARTICLE_LETTERS and word.isupper() for word in words)
+        if plain > _CASELESS_NAME:
+            small += plain
+        yield _Field(content, found[2], found.end(), max(len(words), caseless), small, caseless > 0)
 
 
-def _chunks(text: str, start: int) -> Iterator[tuple[int, int, bool]]:
-    """Lines up to one that could end an entry, and whether no blank line came before them."""
-    first, last, is_adjacent = None, start, False
-    for line in _LINE.finditer(text, start):
-        is_blank = not line[1].strip()
-        if first is not None and (
-            is_blank or last - first > _LONGEST_ENTRY or _MARKER.match(line[1])
-        ):
-            yield first, last, is_adjacent
-            first = None
-        if is_blank:
-            is_adjacent = False
+def _length(word: str) -> int:
+    """In a script without spaces, a word is about two characters, or five letters."""
+    if word[0] >= "\u3000" and not "가" <= word[0] <= "힣":
+        return max(1, len(word) // 2)
+    return max(1, len(word) // 5) if "ก" <= word[0] <= "ໝ" else 1
+
+
+def entry_end(text: str) -> int:
+    """Where the entry with which the text starts ends, or 0. An annotation is no part of it."""
+    text = _BROKEN_WORD.sub(lambda found: "-" * len(found[0]), text)
+    start = marker.end() if (marker := MARKER.match(text)) else 0
+    fields = _fields(text, start)
+    lead: list[_Field] = []
+    for field in fields:
+        if not lead and len(_NUMBER.findall(_ADDRESSES.sub("", field.text))) > 1:
+            return 0
+        if not (field.is_name or (lead and field.is_detail)):
+            rest = [field, *fields]
+            end = _end_of_details(text, start, lead, rest) if _are_names(lead, field) else 0
+            return len(text[:end].rstrip()) if _is_dated(text[start:end]) else 0
+        lead.append(field)
+    return len(text.rstrip()) if _is_bare_entry(text[start:], lead) else 0
+
+
+def _is_bare_entry(text: str, fields: list[_Field]) -> bool:
+    """It has no free text: its title is in capitals, or it is a law, a case or an address."""
+    if any(field.is_caseless for field in fields) and not is_published(text):
+        return False
+    return _is_dated(text)
+
+
+def _is_dated(text: str) -> bool:
+    """And not a table, which has years among its many numbers."""
+    numbers = len(_NUMBER.findall(_ADDRESSES.sub("", text)))
+    return bool(_DATE.search(text)) and numbers <= max(_MOST_NUMBERS, len(text) // 12)
+
+
+def _count_initials(fields: list[_Field]) -> int:
+    return sum(bool(_INITIALS.search(field.text)) for field in fields)
+
+
+def _are_names(lead: list[_Field], title: _Field) -> bool:
+    """And not just the capitals with which a sentence starts, as in "Marsh (2011) wrote"."""
+    if not lead:
+        return False
+    if title.is_caseless or title.text[:1].islower():
+        is_closed = lead[-1].ends_part or (title.is_caseless and lead[-1].marks[:1] in ":：")
+        # The title may have started with a name, which a colon or a comma has cut off.
+        has_started = any(field.ends_part for field in lead[:-1])
+        is_dated = any(field.text.isdecimal() for field in lead[:-1]) and lead[-1].words
+        are_authors = _count_initials(lead) > (not is_dated)
+        return is_closed or ((has_started or are_authors) and ")" not in lead[-1].marks)
+    return lead[0].ends_part or sum(field.words for field in lead) > 1 or len(lead) > 1
+
+
+def _end_of_details(text: str, start: int, lead: list[_Field], rest: list[_Field]) -> int:
+    """The last place at which publication details close, with no more than titles before them."""
+    # With a title in capitals, the entry may be whole already.
+    stops = [field.end for field in lead if _STOP.search(field.marks)]
+    end = stops[-1] if stops and is_published(text[start : stops[-1]]) else 0
+    # After such a lead, a comma is enough to close the title.
+    is_formal = _count_initials(lead) > 0 or any(field.text.isdecimal() for field in lead)
+    titles, details_start = [0], None
+    for before, field in pairwise([lead[-1], *rest]):
+        if field is rest[0] or not field.is_detail:
+            titles[-1] += field.words
+            if (
+                max(titles) > _LONGEST_TITLE
+                or sum(titles) > _LONGEST_TITLES
+                or titles[_MOST_TITLES:]
+            ):
+                break
+            if _STOP.search(field.marks) and field.marks[-1].isspace():
+                titles.append(0)
+            details_start = None
             continue
-        first, last = line.start() if first is None else first, line.end(1)
-        if _ENDS_ENTRY.search(line[1][-300:]):
-            yield first, last, is_adjacent
-            first, is_adjacent = None, True
-    if first is not None:
-        yield first, last, is_adjacent
+        if details_start is None and (before.ends_part or is_formal or "(" in before.marks):
+            details_start = before.end - len(before.marks)
+        if details_start and (_STOP.search(field.marks) or field is rest[-1]):
+            details = text[details_start : field.end]
+            if _LOCATOR.search(details) and not _IN_BRACKETS.fullmatch(details):
+                end, titles = field.end, [0]
+            elif _are_plain_details(details, field) and not (
+                end and sum(titles) > _LONGEST_TITLE / 2
+            ):
+                end = field.end
+    return end
 
 
-def is_entry(chunk: str) -> bool:
-    if len(chunk) > _LONGEST_ENTRY or not _DATED.search(chunk) or _has_prose(chunk):
+def _are_plain_details(text: str, last: _Field) -> bool:
+    """Without a volume, pages or an address. They start with the marks that close the title."""
+    if _PLACE_AND_PUBLISHER.search(text):
+        return True
+    if _IN_BRACKETS.fullmatch(text):
         return False
-    if not _PUBLISHING.search(chunk) and sum(map(_small_words, _WORD.findall(chunk))) > _BARE_TITLE:
-        return False
-    is_listed = _MARKER.match(chunk) or chunk.startswith(('"', "“"))
-    is_address = not _ADDRESS.sub("", chunk).strip()
-    return (
-        is_address or _starts_with_authors(chunk) or bool(is_listed and _PUBLISHING.search(chunk))
-    )
+    has_number = bool(_NUMBER.search(text))
+    if _STOP.match(text.lstrip("])")) or _QUOTATION_MARK.match(text.lstrip(",")):
+        return has_number or not last.is_caseless
+    return has_number and last.is_name
 
 
-def is_published(chunk: str) -> bool:
-    return bool(_PUBLISHING.search(chunk))
+def is_published(text: str) -> bool:
+    """It has a volume, pages, an address, or a place with a publisher."""
+    return bool(_LOCATOR.search(text) or _PLACE_AND_PUBLISHER.search(text))
+
+
+def is_entry(text: str) -> bool:
+    return entry_end(text) >= len(text.rstrip()) > 0
+
+
+def is_mostly_details(text: str) -> bool:
+    """Names, numbers and abbreviations, as a line that starts "In Proceedings of" has."""
+    fields = list(_fields(_BROKEN_WORD.sub("-", text), 0))
+    return 4 * sum(f.small for f in fields if not f.is_detail) <= sum(f.words for f in fields)
 
 
 def is_bibliographic(text: str) -> bool:
-    """Part of an entry. It names a publication or its authors, and has no sentence of its own."""
-    signs = [_VENUE.search(text), _INITIALS.search(text), _DATED.search(text)]
-    small = sum(map(_small_words, _WORD.findall(text)))
-    return sum(map(bool, signs)) >= 2 and small <= _BARE_TITLE and not _VERBS.search(text)
-
-
-def _continues(previous: str, chunk: str) -> bool:
-    if len(chunk) > _LONGEST_ENTRY // 3 or _has_prose(chunk):
+    """An entry, or a part of one: names with a date and a volume or pages, and no clause."""
+    text = " ".join(text.split())
+    if not (is_published(text) and _is_dated(text)):
         return False
-    words = _WORD.findall(chunk)
-    mostly_capitals = 2 * sum(map(_small_words, words)) <= len(words)
-    awaits_title = len(words) < 20 and re.fullmatch(r"\D*\d{4}[a-z]?\)?\.?", previous)
-    return bool(mostly_capitals or awaits_title or _PUBLISHING.search(chunk))
-
-
-def _unmarked(chunk: str) -> str:
-    marker = _MARKER.match(chunk)
-    return chunk[marker.end() if marker else 0 :]
-
-
-def _starts_with_authors(chunk: str) -> bool:
-    marker, chunk = _MARKER.match(chunk), _unmarked(chunk)
-    if _INITIALLED.match(chunk) and not chunk[0].islower() and _PUBLISHING.search(chunk):
-        return True
-    end = _AUTHORS_END.search(chunk)
-    # "Smith (2010) argued that" cites a work, and is not an entry for it.
-    if not end or re.match(r"\([^)]*\),?\s+[a-z]+\s", chunk[end.start() :]):
-        return False
-    names = [word for word in _WORD.findall(chunk[: end.start()]) if word not in _PARTICLES]
-    if not any(name[0].isupper() for name in names):  # a script without capitals
-        is_cited = marker or _PUBLISHING.search(chunk) or re.search(r"\d{4}[)）]?\s?[.．]", chunk)
-        return bool(is_cited) and 0 < end.start() <= 40 and not any(n[0].islower() for n in names)
-    is_enough = len(names) > 1 or chunk[end.start() :].lstrip(". ").startswith(("(", "1", "2"))
-    return is_enough and 5 * sum(name[0].isupper() for name in names) >= 4 * len(names)
-
-
-def _has_prose(chunk: str) -> bool:
-    sentences = re.split(r"[.?!]\s", _ADDRESS.sub("", chunk))
-    small = [sum(map(_small_words, _WORD.findall(part))) for part in sentences]
-    return max(small) > _LONGEST_TITLE or sum(small) > 1.5 * _LONGEST_TITLE
-
-
-def _small_words(letters: str) -> int:
-    """Names and titles start with one capital. Without spaces, a word is about two letters."""
-    if letters[0].lower() == letters[0].upper() and (
-        letters[0] >= "\u3000" or "ก" <= letters[0] <= "ໝ"
-    ):
-        return max(1, len(letters) // (2 if letters[0] >= "\u3000" else 5))
-    return not letters[0].isupper() or (len(letters) > 3 and letters.isupper())
+    fields = list(_fields(text, 0))
+    is_clause = sum(field.words for field in fields if not field.is_detail) > _CASELESS_NAME
+    return (not is_clause and _count_initials(fields) > 0) or is_entry(text)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from copytrail._native import Pattern
 from copytrail.engine.rules.sentences import Spans, joined
@@ -25,25 +25,30 @@ _HEADING = re.compile(
 _MOST_HEADINGS = 300
 _LINE_END = Pattern(r"[\r\n]")
 _LONGEST_HEADING = 50
-_YEAR_START = Pattern("[12][09][0-9]")
-_YEAR = re.compile(r"[12](?<!\d\d)[09]\d\d(?!\d)")
-# Without a heading, a list has this many entries in a row, and most say where they were published.
+# The last digits of a year in any calendar, or an address.
+_DATE = Pattern(r"\d{4}|\d[年년]|תש\w?[\"״]|://")
+# Without a heading, a list has this many entries in a row, and two say where they were published.
 _FEWEST_ENTRIES = 3
 _LONGEST_ENTRY = 700
-_AS_PUBLISHED = re.compile(
-    r"\d\s?[–-]\s?\d|\d\(\d|://|\) \d|Press|Publish|Journal|Proc|pp\.| с\.|NXB|Verlag|出版"
-)
+_LONG_TITLE, _LONG_TITLE_WORDS = re.compile(r"(?:[^.?!。]|\.(?=\d)){50,}+"), 18
+# What follows a title: a number or a publisher, with its marks.
+_AS_PUBLISHED = re.compile(r"\d ?[–‑:(-] ?\d|://|[)\].] ?\d|\w\.? ?[:：] ?[^\W\da-z]")
 
 
 def reference_spans(text: str) -> Spans:
     return joined(text, chain(headed := _headed(text), _unheaded(text, headed)))
 
 
-def _entries_from(text: str, start: int) -> Iterator[tuple[int, int]]:
-    # Its patterns are slow to compile, and most documents have no list.
-    from copytrail.engine.rules.reference_entries import entries_from
-
-    return entries_from(text, start)
+def without_long_titles(text: str, references: Spans) -> Iterator[tuple[int, int]]:
+    """The parts for which no source need be sought. A long title may be a copied sentence."""
+    for start, end in references:
+        for title in _LONG_TITLE.finditer(text, start, end):
+            words = title[0].split()
+            is_long = len(words) >= _LONG_TITLE_WORDS or len(title[0]) > 8 * len(words) + 40
+            if is_long and 4 * title[0].count(",") < len(words) and "/" not in words[0]:
+                yield start, title.start()
+                start = title.end()
+        yield start, end
 
 
 def _headed(text: str) -> Spans:
@@ -65,50 +70,43 @@ def _headed(text: str) -> Spans:
 
 
 def _unheaded(text: str, headed: Spans) -> Iterator[tuple[int, int]]:
-    years = [at for at in _YEAR_START.starts(text) if _YEAR.match(text, at)]
-    reached = 0
-    for year, third in zip(years, years[_FEWEST_ENTRIES - 1 :], strict=False):
-        if year < reached or third - year > 2 * _LONGEST_ENTRY:
+    dates, reached = _DATE.starts(text), 0
+    for date, third in zip(dates, dates[_FEWEST_ENTRIES - 1 :], strict=False):
+        if date < reached or third - date > 2 * _LONGEST_ENTRY:
             continue
-        place = bisect_right(headed, (year, len(text)))
-        if (place and year < headed[place - 1][1]) or not _AS_PUBLISHED.search(
-            text, max(0, year - 120), year + 250
-        ):
+        place = bisect_right(headed, (date, len(text)))
+        is_taken = place and date < headed[place - 1][1]
+        if is_taken or not _AS_PUBLISHED.search(text, max(0, date - 120), date + 250):
             continue
-        start = _entry_start(text, year)
-        run = _run_from(text, start) if start is not None and start >= reached else []
-        if run:
+        start = _entry_start(text, date)
+        if start is not None and start >= reached and _starts_list(text, start):
+            run = list(_entries_from(text, start))
             yield from (*_heading_above(text, run[0][0]), *run)
             reached = run[-1][1]
         else:
-            reached = max(year, text.find("\n", year, year + _LONGEST_ENTRY))
+            reached = max(date, text.find("\n", date, date + _LONGEST_ENTRY))
 
 
-def _entry_start(text: str, year: int) -> int | None:
+def _entry_start(text: str, date: int) -> int | None:
     """The start of the line, or of those above it that it carries on."""
-    earliest = max(0, year - _LONGEST_ENTRY // 2)
-    starts = [
-        found.end()
-        for found in re.compile(r"\n[ \t\r]*\n|[.:\d/]\r?\n|\A").finditer(text, earliest, year)
-    ]
-    return starts[-1] if starts else None
+    earliest = max(0, date - _LONGEST_ENTRY // 2)
+    breaks = re.compile(r"\n[ \t\r]*\n|[.:\d/)]\r?\n|\A").finditer(text, earliest, date)
+    return max((found.end() for found in breaks), default=None)
 
 
-def _run_from(text: str, start: int) -> Spans:
-    from copytrail.engine.rules.reference_entries import is_published
+def _starts_list(text: str, start: int) -> bool:
+    from copytrail.engine.rules.reference_entries import is_entry, is_published
 
-    run: Spans = []
-    for first, last in _entries_from(text[start : start + 3 * _LONGEST_ENTRY], 0):
-        if text[start + (run[-1][1] if run else 0) : start + first].strip():
-            break
-        run.append((first, last))
-    entries = [text[start + first : start + last] for first, last in run]
-    if (
-        sum(bool(_YEAR.search(entry)) for entry in entries) < _FEWEST_ENTRIES
-        or sum(map(is_published, entries)) < 2
-    ):
-        return []
-    return list(_entries_from(text, start))
+    entries = (text[first:end] for first, end in _entries_from(text, start, most_misses=1))
+    first = list(islice(filter(is_entry, entries), 2 * _FEWEST_ENTRIES))
+    return len(first) >= _FEWEST_ENTRIES and sum(map(is_published, first)) >= 2
+
+
+def _entries_from(text: str, start: int, **limit: int) -> Iterator[tuple[int, int]]:
+    # Its patterns are slow to compile, and most documents have no list.
+    from copytrail.engine.rules.reference_lists import entries_from
+
+    return entries_from(text, start, **limit)
 
 
 def _heading_above(text: str, start: int) -> Spans:

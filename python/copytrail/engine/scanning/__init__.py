@@ -1,22 +1,22 @@
 """Compares a set of documents with one another."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from copytrail.engine.corpus import ShardCorpus
-from copytrail.engine.credit import without_sources
-from copytrail.engine.identity import with_known_metadata
-from copytrail.engine.scanning.authors import author_rows, member_report
-from copytrail.engine.scanning.comparison import SetComparison
+from copytrail.engine.scanning.batch import Batch
 from copytrail.engine.scanning.members import read_members
 from copytrail.engine.scanning.pairs import Least, Pairing
-from copytrail.engine.scanning.set_corpus import text_key
+from copytrail.engine.scanning.rows import author_rows
+from copytrail.engine.scanning.wordings import common_wordings
 from copytrail.engine.settings import Settings
-from copytrail.errors import InputError, ReadError
+from copytrail.errors import InputError
 from copytrail.model.document import Inputs
-from copytrail.model.meta import author_names
-from copytrail.model.notice import Notice, NoticeCode
-from copytrail.model.report import Failure
+from copytrail.model.identity import with_known_metadata
+from copytrail.model.notice import ABOUT_THE_SEARCH, Notice, NoticeCode
+from copytrail.model.report import Failure, Report
 from copytrail.model.scan import Scan
+from copytrail.model.score import with_figures
 from copytrail.store.shards import Shards
 from copytrail.system.notices import notify_unread
 
@@ -25,7 +25,7 @@ _LIMITED = "Very many documents share one passage; each is listed only with its 
 
 def scan_set(
     documents: Inputs,
-    against: Shards | None,
+    against: Shards,
     settings: Settings,
     author_from: str | None,
     least: Least,
@@ -34,59 +34,59 @@ def scan_set(
     read = read_members(documents, settings, author_from, progress)
     members = [d for d in read.documents if not settings.exclusion.reason(d.id, {})]
     excluded, failed = len(read.documents) - len(members), read.failed
-    archive = ShardCorpus(against, in_scan=True) if against else None
-    if archive:
+    if against.all:
+        archive = ShardCorpus(against)
         members = [with_known_metadata(m, archive.namesakes(m.id)) for m in members]
-    compared = SetComparison(members, archive, settings)
-    compared.run(progress)
-
-    scored = []
-    for member in members:
-        outcome = compared.reports[text_key(member)]
-        if isinstance(outcome, ReadError):
-            failed.append(Failure(member.id, outcome.cause))
-            read.authors_of_unread[member.id] = author_names(member.meta)
-            notify_unread(failed[-1])
+    settings.searched_in = ("the set", *settings.searched_in)
+    batch, reports = Batch(members, against, settings), []
+    for member, report in zip(members, batch.reports(progress), strict=True):
+        if isinstance(report, Failure):
+            failed.append(report)
+            read.meta_of_unread[member.id] = member.meta
+            notify_unread(report)
         else:
-            scored.append((member, outcome))
-    if len(scored) < (1 if archive else 2):
+            reports.append(report)
+    if len(reports) < (1 if against.all or settings.readings else 2):
         raise InputError(
             "a scan needs two readable documents, or one and something to check against"
         )
 
-    pairing = Pairing([member for member, _ in scored], compared, settings)
+    pairing = Pairing(members, reports, against, settings, batch.in_class)
     pairs, clusters = pairing.ranked(least)
-    sources, ids = pairing.sources(), pairing.ids()
-    reports = tuple(
-        member_report(
-            member, report, sources.get(member.id, ()), compared.texts[text_key(member)], ids
-        )
-        for member, report in scored
-    )
+    left_out = {i.id for r in reports for i in r.left_out if i.reason in ("excluded", "later")}
     counts: list[tuple[NoticeCode, str, int]] = [
-        ("same-author", "Pairs by one author, not reported", pairing.same_author),
-        ("excluded", "Documents left out by a rule", excluded + pairing.left_out),
+        ("same-author", "Pairs by one author, not reported", len(batch.by_one_author)),
+        ("excluded", "Documents left out by a rule", excluded + len(left_out)),
         ("receipts", "Receipts and index pages, passed over", read.receipts),
     ]
     notices = [Notice(code, f"{what}: {count:,}.") for code, what, count in counts if count]
-    described = settings.described
-    if pairing.limited:
+    if any(report.limited for report in reports):
         notices.append(Notice("limited", _LIMITED))
+    described = settings.described
     if least.identical:
         described += (f"pairs under {least.identical:.0%} word for word left out",)
     if least.similarity:
         described += (f"pairs under {least.similarity:.0%} left out",)
+    common, templates = common_wordings(reports)
     return Scan(
         pairs=pairs,
         clusters=clusters,
         documents=tuple(report.document for report in reports),
         failed=tuple(failed),
-        likely_templates=compared.likely_templates,
-        remarks=tuple(without_sources(r) for r in reports if r.flags or r.notices or r.set_aside),
-        aligned=len({frozenset(pair) for pair in compared.aligned}),
-        notices=tuple(notices),
+        likely_templates=(*batch.prompts, *templates),
+        remarks=tuple(filter(None, map(_remark, reports))),
+        aligned=len(batch.aligned),
+        notices=(*notices, *settings.not_searched),
         authors=author_rows(reports, read, failed),
         duplicates=pairing.duplicates(least),
-        reports=reports,
+        common=common,
+        reports=tuple(reports),
         settings=described,
     )
+
+
+def _remark(report: Report) -> Report | None:
+    own = tuple(notice for notice in report.notices if notice.code not in ABOUT_THE_SEARCH)
+    if not (report.flags or own or report.set_aside):
+        return None
+    return with_figures(replace(report, sources=(), findings=(), notices=own), ())

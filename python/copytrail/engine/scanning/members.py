@@ -2,18 +2,19 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Any
 
-from copytrail.engine.indexing import GivenIds
-from copytrail.engine.scanning.students import Roster
+from copytrail.courses.roster import Roster
 from copytrail.engine.settings import Settings
 from copytrail.errors import InputError
 from copytrail.model.document import Document, Inputs
-from copytrail.model.meta import author_names, authors
+from copytrail.model.meta import authors, people
 from copytrail.model.report import Failure
 from copytrail.reading import parse_all, unpack_all
+from copytrail.store.indexing import GivenIds
 from copytrail.system.notices import notify_unread, overheard
 
 
@@ -23,7 +24,7 @@ class Members:
     """By id."""
     failed: list[Failure]
     left_out: list[Failure]
-    authors_of_unread: dict[str, list[str]]
+    meta_of_unread: dict[str, Mapping[str, Any]]
     students: Collection[str]
     """Those who have only a receipt in a course export."""
     receipts: int
@@ -60,7 +61,7 @@ def read_members(
         members,
         failed,
         left_out,
-        {document.id: author_names(document.meta) for document in every if not document.text},
+        {document.id: document.meta for document in every if not document.text},
         set(roster.students) - {roster.student(document.id) or "" for document in every},
         len(read) - len(members),
     )
@@ -85,12 +86,12 @@ def _read(
 
 
 def _require_two_authors(members: list[Document], author_from: str | None) -> None:
-    names = [authors(member.meta) for member in members]
+    names = [people(member.meta) for member in members]
     # With folders, a stray file beside the one that holds everyone must not hide the mistake.
     deciding = list(filter(None, names)) if author_from else names
     if len(deciding) > 1 and (shared := frozenset.intersection(*deciding)):
         raise InputError(
-            f"every document has the author {min(shared)!r}, or none; "
+            f"every document has the author {min(shared)[0]!r}, or none; "
             "put each author's work in a folder of its own, or leave the authors out"
         )
 

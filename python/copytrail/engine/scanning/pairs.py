@@ -1,33 +1,39 @@
-"""From aligned texts to ranked pairs of documents, and their clusters."""
+"""From the members' reports to ranked pairs of documents, and their clusters."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import copy
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from copytrail import _native
-from copytrail.engine.identity import Relation
-from copytrail.engine.scanning.comparison import SetComparison
-from copytrail.engine.scanning.set_corpus import archived_key, text_key
+from copytrail.courses.classes import Class
+from copytrail.engine.checker import Checker
+from copytrail.engine.corpus import ChosenDocuments
+from copytrail.engine.query import Query
+from copytrail.engine.rules.exclusion import Exclusion
 from copytrail.engine.settings import Settings
+from copytrail.errors import ReadError
 from copytrail.model.components import components
 from copytrail.model.document import Document
-from copytrail.model.meta import authors
-from copytrail.model.report import Source
+from copytrail.model.header import Header
+from copytrail.model.report import Report, Source
 from copytrail.model.scan import Cluster, Pair
 from copytrail.model.word_sets import WordSet
+from copytrail.store.shards import Shards
+from copytrail.store.versions import id_tag
+from copytrail.system.threads import ordered_map
 
 _UNALIGNED = Source("", 0.0, 0.0, {}, ())
-# Of identical sources, a report on one document lists this many.
-_MOST_COPIES = 20
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class _Node:
-    """A document. Its text comes first in the order, so that names decide as little as they can."""
+class Least(NamedTuple):
+    """What a pair must reach to be listed."""
 
-    key: str
+    similarity: float
+    identical: float
+
+
+class _Node(NamedTuple):
     id: str
     archived: bool = False
     earlier_version: int = 0
@@ -39,6 +45,7 @@ class _Link:
     b: _Node
     forward: Source
     backward: Source
+    is_common: bool
 
     @property
     def similarity(self) -> float:
@@ -48,70 +55,37 @@ class _Link:
     def identical(self) -> float:
         return max(self.forward.identical, self.backward.identical)
 
-    def reaches(self, least: "Least") -> bool:
+    def reaches(self, least: Least) -> bool:
         return self.similarity >= least.similarity and self.identical >= least.identical
-
-    def rank(self) -> tuple[float, float, str, str, str, str]:
-        both = self.forward.similarity + self.backward.similarity
-        return -self.similarity, -both, self.a.key, self.b.key, self.a.id, self.b.id
-
-
-class Least(NamedTuple):
-    """What a pair must reach to be listed."""
-
-    similarity: float
-    identical: float
 
 
 class Pairing:
     def __init__(
-        self, members: Sequence[Document], found: SetComparison, settings: Settings
+        self,
+        members: Sequence[Document],
+        reports: Sequence[Report],
+        against: Shards,
+        settings: Settings,
+        in_class: Class,
     ) -> None:
-        self._found = found
-        self._settings = settings
         self._members = {member.id: member for member in members}
-        self._by_key: defaultdict[str, list[_Node]] = defaultdict(list)
-        self._authors: dict[_Node, frozenset[str]] = {}
-        for member in members:
-            node = _Node(text_key(member), member.id)
-            self._by_key[node.key].append(node)
-            self._authors[node] = authors(member.meta)
-        self._meta: dict[_Node, Mapping[str, Any]] = {
-            node: self._members[node.id].meta for node in self._authors
+        self._reports = {report.document: report for report in reports}
+        self._against = against
+        self._in_class = in_class
+        # The way back is a plain comparison of the two.
+        self._settings = copy.copy(settings)
+        self._settings.exclusion, self._settings.readings = Exclusion(), []
+        self._listed = {
+            (_Node(report.document), _node(source)): source
+            for report in reports
+            for source in _paired_sources(report)
+            if not source.is_in_set or source.id in self._reports
         }
-        self.same_author = self.left_out = 0
-        self.limited = found.limited
-        self._links = [link for link in (*self._within(), *self._archived()) if self._counts(link)]
-
-    def sources(self) -> dict[str, list[Source]]:
-        """For each member, under their own ids."""
-        found: defaultdict[str, list[tuple[_Node, Source]]] = defaultdict(list)
-        for link in self._links:
-            found[link.a.id].append((link.b, link.forward))
-            if not link.b.archived:
-                found[link.b.id].append((link.a, link.backward))
-        return {name: list(self._named(own)) for name, own in found.items()}
-
-    def ids(self) -> dict[str, str]:
-        """For each text, the first of its documents."""
-        return {node.key: node.id for node in sorted(self._meta, reverse=True)}
-
-    def _named(self, found: list[tuple[_Node, Source]]) -> Iterator[Source]:
-        copies: Counter[str] = Counter()
-        for node, source in sorted(found, key=lambda pair: (pair[0].id, pair[0].earlier_version)):
-            copies[node.key] += 1
-            if source is not _UNALIGNED and copies[node.key] <= _MOST_COPIES:
-                version = node.earlier_version or None
-                yield replace(
-                    source,
-                    id=node.id,
-                    meta=self._meta[node],
-                    earlier_version=version,
-                    is_in_set=not node.archived,
-                )
+        self._ways = self._listed | self._ways_back()
+        self._links = sorted(filter(self._counts, self._every_link()), key=self._rank)
 
     def ranked(self, least: Least) -> tuple[tuple[Pair, ...], tuple[Cluster, ...]]:
-        links = sorted((link for link in self._links if link.reaches(least)), key=_Link.rank)
+        links = [link for link in self._links if link.reaches(least)]
         nodes = list(dict.fromkeys(node for link in links for node in (link.a, link.b)))
         places = {node: place for place, node in enumerate(nodes)}
         roots = components(len(nodes), ((places[link.a], places[link.b]) for link in links))
@@ -119,11 +93,11 @@ class Pairing:
         grouped = defaultdict(list)
         for node, root in zip(nodes, roots, strict=True):
             grouped[numbers[root]].append(node)
-        sources: defaultdict[_Node, dict[_Node, Source]] = defaultdict(dict)
-        for link in links:
-            if link.b.archived:
-                sources[link.a][link.b] = link.forward
-        pairs = (_pair(link, numbers[roots[places[link.a]]], sources) for link in links)
+        outside = {
+            name: {s.id: s for s in report.sources if not (s.is_in_set or s.same_author)}
+            for name, report in self._reports.items()
+        }
+        pairs = (_pair(link, numbers[roots[places[link.a]]], outside) for link in links)
         return tuple(pairs), tuple(_cluster(number, group) for number, group in grouped.items())
 
     def duplicates(self, least: Least) -> dict[str, str]:
@@ -133,12 +107,11 @@ class Pairing:
         """
 
         def order(node: _Node) -> tuple[bool, int, str]:
-            return (
-                not node.archived,
-                0 if node.archived else -len(self._members[node.id].text),
-                node.id,
-            )
+            length = 0 if node.archived else len(self._members[node.id].text)
+            return not node.archived, -length, node.id
 
+        # Of very many equal texts, not all are paired with the first.
+        first_copy = {self._members[name].digest: name for name in reversed(self._reports)}
         holders: dict[str, _Node] = {}
         for link in (link for link in self._links if least.identical and link.reaches(least)):
             for own, other, way in (
@@ -146,67 +119,87 @@ class Pairing:
                 (link.b, link.a, link.backward),
             ):
                 if not own.archived and way.identical >= least.identical:
-                    holders[own.id] = min(holders.get(own.id, own), other, key=order)
+                    first = other if other.archived else _Node(first_copy[self._digest(other)])
+                    holders[own.id] = min(holders.get(own.id, own), first, key=order)
         return {
             name: node.id
             for name, node in sorted(holders.items())
             if node.archived or node.id != name
         }
 
-    def _link(self, a: _Node, b: _Node) -> _Link:
-        directed = self._found.directed
-        ways = (directed.get((x.key, y.key), _UNALIGNED) for x, y in ((a, b), (b, a)))
-        return _Link(a, b, *ways)
+    def _ways_back(self) -> dict[tuple[_Node, _Node], Source]:
+        """An archived text has no report, and a member's can lack one that lists it."""
+        missing = defaultdict(list)
+        for a, b in self._listed:
+            if (b, a) not in self._listed:
+                missing[b].append(a)
+        found = ordered_map(lambda item: dict(self._compared(*item)), missing.items())
+        return {ends: source for own in found for ends, source in own.items()}
 
-    def _within(self) -> Iterator[_Link]:
-        for first, second in {tuple(sorted(pair)) for pair in self._found.directed}:
-            ours, theirs = self._by_key.get(first, []), self._by_key.get(second, [])
-            for x, y in self._paired(ours, theirs):
-                link = self._link(x, y)
-                yield (
-                    self._link(y, x) if link.backward.similarity > link.forward.similarity else link
-                )
+    def _compared(
+        self, node: _Node, others: list[_Node]
+    ) -> Iterator[tuple[tuple[_Node, _Node], Source]]:
+        chosen = ChosenDocuments([self._members[other.id] for other in others])
+        checker = Checker(chosen, self._settings)
+        document = self._archived(node) if node.archived else self._members[node.id]
+        try:
+            if document:
+                query = Query(document, self._settings, self._in_class)
+                evidence = chosen.search(query)
+                for other, match in zip(others, evidence.matches, strict=True):
+                    report = checker.report(query, replace(evidence, matches=[match]))
+                    yield from (((node, other), source) for source in report.sources)
+        except ReadError:
+            return  # it has no words that count, and so no share
 
-    def _paired(self, ours: list[_Node], theirs: list[_Node]) -> Iterable[tuple[_Node, _Node]]:
-        """Of two texts' documents, or of one's. In a crowd, each is paired with only a few."""
-        if len(ours) * len(theirs) <= _native.CROWD**2 or self._settings.profile:
-            return combinations(ours, 2) if ours is theirs else product(ours, theirs)
-        self.limited = True
-        pairs = {*product(ours, self._few(theirs)), *product(self._few(ours), theirs)}
-        return {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
+    def _archived(self, node: _Node) -> Document | None:
+        def is_meant(header: Header) -> bool:
+            wanted = node.earlier_version
+            return header.version == wanted if wanted else not header.earlier
 
-    def _few(self, copies: list[_Node]) -> list[_Node]:
-        """By different authors, so that each copy has a pair that counts."""
-        by_author = {self._authors[node] or node: node for node in copies}
-        return list(by_author.values())[: _native.CLOSEST]
+        found = self._against.documents(id_tag(node.id), is_meant)
+        return found[0] if found else None
 
-    def _archived(self) -> Iterator[_Link]:
-        left_out = set()
-        for key, headers in self._found.archived.items():
-            for header in {h.key: h for h in reversed(headers)}.values():
-                how = self._found.relation_to_set(header)
-                if how is Relation.ITSELF:  # it is paired as a member of the set
-                    continue
-                is_earlier = header.earlier or Relation.EARLIER_VERSION in how
-                node = _Node(
-                    archived_key(header), header.id, True, header.version if is_earlier else 0
-                )
-                self._authors[node], self._meta[node] = authors(header.meta), header.meta
-                if self._settings.exclusion.reason(header.id, header.meta):
-                    left_out.add(node)
-                else:
-                    yield from (self._link(member, node) for member in self._by_key.get(key, []))
-        self.left_out = len(left_out)
+    def _every_link(self) -> Iterator[_Link]:
+        for (a, b), forward in self._listed.items():
+            is_mutual = (b, a) in self._listed
+            if is_mutual and b < a:
+                continue
+            backward = self._ways.get((b, a), _UNALIGNED)
+            is_common = bool(forward.common and (backward.common or not is_mutual))
+            ours, theirs = (
+                (-forward.similarity, self._digest(a), a),
+                (-backward.similarity, self._digest(b), b),
+            )
+            if b.archived or ours < theirs or backward is _UNALIGNED:
+                yield _Link(a, b, forward, backward, is_common)
+            else:
+                yield _Link(b, a, backward, forward, is_common)
+
+    def _digest(self, node: _Node) -> str:
+        return "" if node.archived else self._members[node.id].digest
+
+    def _rank(self, link: _Link) -> tuple[float, float, str, str, _Node, _Node]:
+        """Texts come before names, so that names decide as little as they can."""
+        both = link.forward.similarity + link.backward.similarity
+        return -link.similarity, -both, self._digest(link.a), self._digest(link.b), link.a, link.b
 
     def _counts(self, link: _Link) -> bool:
         if self._settings.profile:
-            is_case = bool(link.forward.similar)
-        else:
-            is_case = bool(link.similarity or link.forward.sentences)
-        if is_case and self._authors[link.a] & self._authors[link.b]:
-            self.same_author += 1
-            return False
-        return is_case
+            return bool(link.forward.similar)
+        return bool(link.similarity or link.forward.sentences)
+
+
+def _paired_sources(report: Report) -> Iterator[Source]:
+    credited = {finding.source_index for finding in report.findings}
+    for place, source in enumerate(report.sources):
+        only_lengthens = source.is_explained and source.unique and place not in credited
+        if not (source.reading or source.same_author or only_lengthens):
+            yield source
+
+
+def _node(source: Source) -> _Node:
+    return _Node(source.id, not source.is_in_set, source.earlier_version or 0)
 
 
 def _by_meaning(source: Source) -> float:
@@ -218,12 +211,11 @@ def _characters(source: Source) -> WordSet:
     return WordSet((piece.start, piece.end) for p in source.passages for piece in p.pieces)
 
 
-def _pair(link: _Link, cluster: int, sources: dict[_Node, dict[_Node, Source]]) -> Pair:
-    ours, common = sources.get(link.a, {}), []
-    for node in sorted(ours.keys() & sources.get(link.b, {}).keys()):
+def _pair(link: _Link, cluster: int, outside: dict[str, dict[str, Source]]) -> Pair:
+    ours, common = outside[link.a.id], []
+    if not link.b.archived and (both := ours.keys() & outside[link.b.id].keys()):
         shared = _characters(link.forward)
-        if 2 * len(shared & _characters(ours[node])) > len(shared):
-            common.append(node.id)
+        common = [n for n in sorted(both) if 2 * len(shared & _characters(ours[n])) > len(shared)]
     return Pair(
         a=link.a.id,
         b=link.b.id,
@@ -240,6 +232,7 @@ def _pair(link: _Link, cluster: int, sources: dict[_Node, dict[_Node, Source]]) 
         sentences=link.forward.sentences,
         identical=link.identical,
         by_meaning=_by_meaning(link.forward),
+        common=link.is_common,
     )
 
 

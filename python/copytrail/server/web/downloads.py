@@ -11,6 +11,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
 from copytrail import CopytrailError
+from copytrail.model.score import together
 from copytrail.server import access
 from copytrail.server.tables import Collection, Submission
 from copytrail.server.web import inbox
@@ -50,11 +51,9 @@ def _author(every: list[inbox.Row], collection: Collection) -> dict[str, Any]:
     checked = [row for row in rows if row.submission.check_status == "COMPLETE"]
     words = sum(row.submission.words or 0 for row in checked)
 
-    def count(submission: Submission, name: str) -> float:
+    def part(submission: Submission, name: str) -> tuple[float, int]:
         share = getattr(submission, name)
-        return float((submission.similarity if share is None else share) or 0) * (
-            submission.words or 0
-        )
+        return (submission.similarity if share is None else share) or 0, submission.words or 0
 
     notes = [line for row in checked for line in row.submission.cautions]
     for own in (row.submission for row in every if row.is_replaced and row.submission.checked):
@@ -65,11 +64,7 @@ def _author(every: list[inbox.Row], collection: Collection) -> dict[str, Any]:
         "author": rows[0].name,
         "documents": len(checked),
         "words": words,
-        **{
-            name: sum(count(row.submission, name) for row in checked) / words
-            for name in _SHARES
-            if words
-        },
+        **{name: together(part(row.submission, name) for row in checked) for name in _SHARES},
         "highest": highest and highest.submission.similarity,
         "top_source": highest and highest.top_source,
         "unread": "; ".join(

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from copytrail import Report
+from copytrail.model.score import Review
 from copytrail.server import access, accounts, reviews
 from copytrail.server.site import Site
 from copytrail.server.tables import Collection, Decision, Submission, storable
@@ -24,7 +25,6 @@ from copytrail.server.web.guards import (
 from copytrail.server.web.pages import page
 from copytrail.views.html import report_page
 from copytrail.views.pdf import report_pdf
-from copytrail.views.review import Review
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """Everything that writes to the archive. These jobs run one batch at a time."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from sqlalchemy import delete, or_, select, update
 
 from copytrail.server import access, submissions
 from copytrail.server.tables import Citation, Collection, Job, Submission
-from copytrail.server.work import prompts
+from copytrail.server.work import classes
 from copytrail.server.work.workshop import Workshop
 from copytrail.views.redaction import redacted
 
@@ -23,7 +22,7 @@ def index(shop: Workshop, jobs: Sequence[Job]) -> None:
         shop.archive.remove(unwanted)
     with shop.finishing(jobs) as session:
         for collection_id in {submission.collection_id for submission in live}:
-            prompts.look_if_due(session, session.get_one(Collection, collection_id))
+            classes.look_if_due(session, session.get_one(Collection, collection_id))
         submissions.enqueue(session, "check", *(submission.id for submission in live))
 
 
@@ -53,5 +52,5 @@ def erase(shop: Workshop, jobs: Sequence[Job]) -> None:
             delete(Citation).where(or_(Citation.source_id.in_(ids), Citation.report_id.in_(ids)))
         )
         erased = access.submissions_among(session, ids).values()
-        for collection_id, count in Counter(each.collection_id for each in erased).items():
-            prompts.note_deleted(shop, session, session.get_one(Collection, collection_id), count)
+        for collection_id in {each.collection_id for each in erased}:
+            classes.note_deleted(session, session.get_one(Collection, collection_id))

@@ -9,14 +9,17 @@ from functools import cache, partial
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-import copytrail
 from copytrail import Archive, Document, ReadError, Report
+from copytrail.api.collections import check_in
+from copytrail.courses.classes import Class
 from copytrail.engine.options import Options
+from copytrail.model.score import author_row
 from copytrail.server import access, reviews, submissions
 from copytrail.server.tables import Citation, Collection, Job, Submission, storable
+from copytrail.server.work.classes import class_of
 from copytrail.server.work.fair_pool import Task
 from copytrail.server.work.workshop import Workshop
-from copytrail.views.labels import cautions, meaning_caution
+from copytrail.views.look_at import to_look_at
 from copytrail.views.names import file_name, title_of
 from copytrail.views.redaction import redacted
 
@@ -39,10 +42,11 @@ def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Task[
         by_owner[owner].append((name, place))
     archives = list(filter(None, [shop.archive, *shop.references]))
 
+    classes = cache(partial(class_of, shop, session))
+
     @cache
     def templates(collection_id: str) -> list[Document]:
-        texts = shop.files.texts(collection_id, "template")
-        return list(map(Document, texts + shop.files.texts(collection_id, "prompts")))
+        return list(map(Document, shop.files.texts(collection_id, "template")))
 
     def task(submission: Submission) -> Callable[[], Checked]:
         if submission.status != "COMPLETE":
@@ -57,7 +61,8 @@ def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Task[
             "min_words": asked.get("min_words", 0),
             "meaning": shop.config.meaning,
         }
-        return partial(_check, shop, submission.id, archives, options, frozenset(owned))
+        in_class = classes(collection.id)
+        return partial(_check, shop, submission.id, in_class, archives, options, frozenset(owned))
 
     return [(known[job.subject].collection_id, task(known[job.subject])) for job in jobs]
 
@@ -73,6 +78,7 @@ def _no_sources(submission: Submission, owned: Mapping[str, Collection]) -> Iter
 def _check(
     shop: Workshop,
     submission_id: str,
+    in_class: Class,
     archives: Sequence[Archive],
     options: Options,
     owned: frozenset[str],
@@ -83,7 +89,7 @@ def _check(
         return Checked()
     shop.texts.release(submission_id)
     try:
-        report = copytrail.check(document, archives or [document], **options)
+        report = check_in(in_class, document, archives, **options)
     except ReadError as error:
         return Checked(error=("TOO_LITTLE_TEXT", error.cause))
     references = (each.path.name for each in shop.references if each.path)
@@ -178,8 +184,7 @@ def _keep_figures(submission: Submission, report: Report) -> None:
     submission.quoted, submission.identical = report.quoted, report.identical
     reviews.carry_over(submission, report)
     submission.top_source = _top_source(report)
-    lines = [storable(line) for _, line in cautions(report, examples=False)]
-    submission.cautions = lines + meaning_caution(report.by_meaning)
+    submission.cautions = list(map(storable, to_look_at(author_row("", [report], ()), prompt=True)))
 
 
 def _complete(session: Session, submission: Submission) -> None:

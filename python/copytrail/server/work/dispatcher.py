@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, bindparam, func, select, update
 from sqlalchemy.orm import aliased
 
 from copytrail.server.tables import Job, JobKind, Submission
-from copytrail.server.work import archiving, checks, intake, prompts, unpacking, webhooks
+from copytrail.server.work import archiving, checks, classes, intake, unpacking, webhooks
 from copytrail.server.work.clock import keep_time
 from copytrail.server.work.failures import USUAL_STARTS
 from copytrail.server.work.lanes import GATHER_SECONDS, BatchLane, Lane, StagedLane
@@ -39,7 +39,7 @@ class Dispatcher:
             Lane(shop, {"unpack": unpacking.unpack}, 2),
             StagedLane(shop, "read", intake.prepare, intake.record, threads),
             BatchLane(shop, {"index": archiving.index, "erase": archiving.erase}, 1),
-            Lane(shop, {"prompt": prompts.find_prompt}, 2),
+            Lane(shop, {"prompt": classes.find_prompt}, 2),
             StagedLane(shop, "check", checks.prepare, checks.record, threads),
             Lane(shop, {"deliver": webhooks.deliver}, 16),
         ]

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from copytrail import Document, Failure
 from copytrail.api.hand_ins import HandIn, hand_ins
-from copytrail.model import course_names
+from copytrail.courses import names as course_names
 from copytrail.model.document import digest_of
 from copytrail.server import submissions
 from copytrail.server.tables import Collection, Job, Submission, storable

@@ -6,7 +6,8 @@ from typing import Any
 from copytrail.model.scan import Scan
 from copytrail.views.excerpts import Budget
 from copytrail.views.html.report import document_view
-from copytrail.views.names import file_name, to_look_at
+from copytrail.views.look_at import SHARE_COLUMNS, to_look_at
+from copytrail.views.names import file_name
 
 # In characters, for the marked texts and their excerpts together.
 _TEXTS = 4_000_000
@@ -45,12 +46,13 @@ def class_view(scan: Scan, names: dict[str, str], anonymise: bool) -> dict[str, 
                 "row": row,
                 "name": alone if anonymise else names.get(row.author, row.author),
                 "top_source": names[row.top_source] if row.top_source else "",
-                "look_at": to_look_at(row, anonymise),
+                "look_at": to_look_at(row, names, anonymise=anonymise),
                 "documents": documents,
             }
         )
     return {
         "authors": rows,
+        "share_columns": SHARE_COLUMNS,
         "without_text": 0
         if anonymise
         else sum(bool(r["row"].documents) > bool(r["documents"]) for r in rows),
@@ -60,8 +62,8 @@ def class_view(scan: Scan, names: dict[str, str], anonymise: bool) -> dict[str, 
 
 
 def _spread(scan: Scan) -> list[tuple[str, int, float]]:
-    """How many authors have each unquoted similarity, and that as a share of the most."""
-    shares = [row.unquoted for row in scan.authors if row.similarity is not None]
+    """How many authors have each figure that the rows go by, and that as a share of the most."""
+    shares = [row.unquoted_outside_readings for row in scan.authors if row.similarity is not None]
     counts = Counter(min(int(share * _BARS), _BARS - 1) if share > 0 else -1 for share in shares)
     most = max(counts.values(), default=1)
     return [

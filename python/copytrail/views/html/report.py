@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from copytrail.model.report import LEAD_IN, Report
+from copytrail.model.report import LEAD_IN, Report, Tier
+from copytrail.model.score import credits_of, finding_labels
 from copytrail.model.word_sets import WordSet
 from copytrail.views import labels
 from copytrail.views.excerpts import Budget, Mask, passage_excerpt, sentence_excerpt
@@ -72,7 +73,10 @@ def _left_out(report: Report) -> list[tuple[str, str, int]]:
     """Each place once, with its reason and the number of sources that hold it."""
     merged: list[tuple[int, int, str, int]] = []
     for start, end, reason in sorted(
-        (*p, item.reason) for item in report.left_out for p in item.places
+        (*place, item.reason)
+        for item in report.left_out
+        if item.reason != "explained"
+        for place in item.places
     ):
         if merged and start < merged[-1][1] and merged[-1][2] == reason:
             merged[-1] = merged[-1][0], max(end, merged[-1][1]), reason, merged[-1][3] + 1
@@ -91,11 +95,13 @@ def _left_out(report: Report) -> list[tuple[str, str, int]]:
 def _script_data(
     report: Report, segments: Segments, numbers: dict[tuple[int, int], int]
 ) -> dict[str, Any]:
-    """Numbers only. Words are given as ranges of their positions."""
+    """No text of the user's. Words are given as ranges of their positions."""
     aside = WordSet(report.positions_aside)
+    turns = {(each.source, each.passage): turn for turn, each in enumerate(credits_of(report))}
     passages = [
         {
             "source": number,
+            "turn": turns[number, place],
             "length": passage.words,
             "byMeaning": passage.kind == "same-meaning",
             "words": (WordSet(passage.positions) - aside).runs,
@@ -103,23 +109,27 @@ def _script_data(
             "segments": [segments.between(piece.start, piece.end) for piece in passage.pieces],
         }
         for number, source in enumerate(report.sources)
-        for passage in source.passages
+        for place, passage in enumerate(source.passages)
     ]
     findings = [
         {
             "label": label,
             "passage": numbers[finding.source_index, finding.passage_index],
             "words": finding.positions,
+            "common": labels.common_label(finding),
             "segments": segments.between(finding.start, finding.end),
         }
-        for label, finding in zip(labels.finding_labels(report), report.findings, strict=True)
+        for label, finding in zip(finding_labels(report), report.findings, strict=True)
     ]
     return {
         "positions": report.words + len(aside),
         "leadIn": LEAD_IN,
         "counted": report.words,
         "quotes": report.positions_quoted,
-        "sources": [{"last": s.same_author or s.is_in_set} for s in report.sources],
+        "common": report.positions_common,
+        "sources": [
+            {"own": s.tier is Tier.OWN, "reading": bool(s.reading)} for s in report.sources
+        ],
         "passages": passages,
         "findings": findings,
     }

@@ -14,6 +14,7 @@ _MOST_PAIRS = 1000
 _MOST_CLUSTERS = 100
 _MOST_NODES = 24
 _MOST_TEMPLATES = 10
+_MOST_WORDINGS = 50
 
 
 def scan_view(scan: Scan, anonymise: bool, budget: Budget) -> dict[str, Any]:
@@ -26,9 +27,10 @@ def scan_view(scan: Scan, anonymise: bool, budget: Budget) -> dict[str, Any]:
     by_cluster = defaultdict(list)
     for pair in scan.pairs:
         by_cluster[pair.cluster].append(pair)
+    telling = [pair for pair in scan.pairs if not pair.common]
     # One huge cluster must not push the others off the page, so each cluster's best come first.
     turn = {id(pair): n for pairs in by_cluster.values() for n, pair in enumerate(pairs)}
-    chosen = sorted(scan.pairs, key=lambda pair: turn[id(pair)])[:_MOST_PAIRS]
+    chosen = sorted(telling, key=lambda pair: turn[id(pair)])[:_MOST_PAIRS]
     views = {id(pair): _pair_view(pair, names, budget, anonymise) for pair in chosen}
     pairs = [views[id(pair)] for pair in scan.pairs if id(pair) in views]
     in_rows = {failure.document for row in scan.authors for failure in row.unread}
@@ -38,6 +40,14 @@ def scan_view(scan: Scan, anonymise: bool, budget: Budget) -> dict[str, Any]:
     return {
         "scan": scan,
         "pairs": pairs,
+        "common_pairs": len(scan.pairs) - len(telling),
+        "common": [
+            (
+                "" if anonymise else own.text,
+                [names[name] for name in (*own.documents, *own.sources)],
+            )
+            for own in scan.common[:_MOST_WORDINGS]
+        ],
         "without_excerpts": sum(not view["complete"] for view in pairs),
         "clusters": [
             _drawing(c, by_cluster[c.number], names) for c in scan.clusters[:_MOST_CLUSTERS]

@@ -8,9 +8,9 @@ import pypdfium2 as pdfium
 from copytrail.errors import InputError
 from copytrail.model.document import digest_of
 from copytrail.model.report import PDF_MARK, Report
+from copytrail.model.score import Review
 from copytrail.views.pdf.highlights import add_highlights
 from copytrail.views.pdf.typeset import typeset
-from copytrail.views.review import Review
 
 _PDFIUM_MARK = b"\n%\xa1\xb3\xc5\xd7"
 # PDFium takes one thread at a time.

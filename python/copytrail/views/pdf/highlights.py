@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from copytrail.model.boxes import Box
 from copytrail.model.report import Finding, Report
-from copytrail.views.labels import finding_labels
+from copytrail.model.score import finding_labels
 from copytrail.views.pdf.colours import INKS, WASHES
 
 # In points.

@@ -13,12 +13,12 @@ import typst
 from copytrail.errors import MissingDependencyError
 from copytrail.model import VERSION
 from copytrail.model.report import Finding, Passage, Report
+from copytrail.model.score import Review, finding_labels
 from copytrail.views import labels
 from copytrail.views.excerpts import Budget, passage_excerpt
 from copytrail.views.marking import Stretches, beginning
 from copytrail.views.names import citations, file_name, particulars, title_of
 from copytrail.views.pdf.colours import INKS, WASHES
-from copytrail.views.review import Review
 from copytrail.views.segments import Segments
 from copytrail.views.sentence_rows import by_sentence
 
@@ -131,7 +131,7 @@ def _after_review(report: Report, review: Review) -> dict[str, Any]:
 def _findings(report: Report, anonymise: bool, review: Review) -> list[dict[str, Any]]:
     length = max(_EXCERPT, _PAGE // max(1, len(report.findings)))
     cited, budget, found = citations(report, anonymise), Budget(_EXCERPTS), []
-    for label, finding in zip(labels.finding_labels(report), report.findings, strict=True):
+    for label, finding in zip(finding_labels(report), report.findings, strict=True):
         passage, is_cut = _part_for(report, finding, length // _SHORT_ROW)
         excerpt = passage_excerpt(passage, budget, "source" if anonymise else "none")
         source: Stretches = [

@@ -9,6 +9,7 @@ mod chains;
 mod common;
 mod exact;
 mod filter;
+mod likeness;
 mod links;
 mod located;
 mod makeup;
@@ -26,6 +27,10 @@ mod twins;
 use std::ops::Range;
 
 pub use common::{Common, common_runs};
+pub use filter::Filter;
+pub use likeness::{
+    Signature, near_copies, shared_triples, shares_of_others, signature, signature_of_rest,
+};
 pub use located::{Located, Passage, Span};
 pub use makeup::Makeup;
 use pair::Pair;

@@ -40,8 +40,8 @@ pub fn cut_out(pair: &Pair, fitted: Fitted) -> Vec<Piece> {
     kept.push(start..whole.a.end);
 
     let with_source = |mut words: Range<usize>| {
-        let first = words.find(|&i| pair.suspect.is_counted(i))?;
-        let a = first..words.rfind(|&i| pair.suspect.is_counted(i)).unwrap_or(first) + 1;
+        let first = words.find(|&i| pair.suspect.can_match(i))?;
+        let a = first..words.rfind(|&i| pair.suspect.can_match(i)).unwrap_or(first) + 1;
         if a == whole.a {
             return Some(whole.clone());
         }

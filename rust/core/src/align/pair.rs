@@ -103,7 +103,7 @@ impl<'a> Pair<'a> {
     }
 
     pub fn same_word(&self, i: usize, j: usize) -> bool {
-        self.a[i].hash == self.b[j].hash && self.suspect.is_counted(i)
+        self.a[i].hash == self.b[j].hash && self.suspect.can_match(i)
     }
 
     /// The run of identical words through (i, j), reaching at most `back` words before it.

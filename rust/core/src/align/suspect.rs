@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use super::exact::Grams;
 use super::seeds::PairTable;
 use super::stem_ids::StemIds;
-use crate::text::Analysed;
+use crate::text::{Analysed, WordSet};
 
 /// The stem id of a word that cannot match: one that is set aside, or one that A lacks.
 pub const NO_STEM: u32 = u32::MAX;
@@ -17,6 +17,8 @@ pub struct Suspect {
     /// These two describe the whole document, also in an excerpt.
     pub(super) stem_counts: Vec<u32>,
     pub(super) length: usize,
+    /// The words that can match, but for which no source is looked up.
+    pub unsought: WordSet,
     /// Made on first use, since a long document is only ever aligned in excerpts.
     pairs: OnceLock<PairTable>,
     grams: OnceLock<Grams>,
@@ -45,8 +47,8 @@ impl Suspect {
             *count = in_whole.unwrap_or(*count + 1);
         }
         let length = whole.map_or(words.len(), |whole| whole.length);
-        let (pairs, grams) = Default::default();
-        Self { analysed, stem_ids, id_of_stem, stem_counts, length, pairs, grams }
+        let (unsought, pairs, grams) = Default::default();
+        Self { analysed, stem_ids, id_of_stem, stem_counts, length, unsought, pairs, grams }
     }
 
     /// Some runs of its words as a suspect that has no text, with `gap` idle words between them.
@@ -71,7 +73,11 @@ impl Suspect {
         self.grams.get_or_init(|| Grams::new(&self.analysed.words))
     }
 
-    pub fn is_counted(&self, position: usize) -> bool {
+    pub(super) fn can_match(&self, position: usize) -> bool {
         self.stem_ids[position] != NO_STEM
+    }
+
+    pub fn is_sought(&self, position: u32) -> bool {
+        self.can_match(position as usize) && !self.unsought.contains(position)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::crowds::{MOST_WEIGHED, keep_closest};
-use super::limit::{self, IsLeftOut, MOST_PER_REGION, Standing};
+use super::limit::{self, IsLeftOut, MOST_PER_REGION, RankedHit};
 use super::query::{Counts, QueryPrints, look_up};
 use super::retrieve::{self, Hit, REGION_WORDS};
 use super::screening::{Candidate, Lead, follow};
@@ -15,16 +15,15 @@ use crate::Result;
 use crate::align::Suspect;
 use crate::text::Analysis;
 
-/// An archive of up to this many blocks is aligned in full in a few milliseconds.
-const SMALL_ARCHIVE: usize = 256;
+/// An archive of up to this many blocks is aligned in full, which takes about as long as a lookup.
+const SMALL_ARCHIVE: usize = 32;
 
 #[derive(Clone, Copy)]
-pub struct Effort<'a> {
-    /// Return every document of an archive so small that aligning them all is quick.
-    pub all_if_small: bool,
+pub struct SearchOptions<'a> {
     /// Drop the documents whose retrieved blocks share no passage with the query.
     pub screen: bool,
-    /// Given for a set that is compared with itself. Of a crowded region it gets the closest few.
+    /// Given where the first archive is a set that is compared with itself. Where very many of its
+    /// texts share a passage, only the closest few are candidates.
     pub in_set: Option<&'a KeptBlocks>,
     pub is_left_out: IsLeftOut<'a>,
 }
@@ -35,13 +34,13 @@ pub struct Retrieval {
     /// Some region of the query had more blocks than are kept.
     pub limited: bool,
     /// When searching a part: its best claims in each region, from which the whole's cutoffs follow.
-    pub standings: Vec<Standing>,
+    pub ranked_hits: Vec<RankedHit>,
 }
 
 /// What a part of an archive must know of the whole, to find what a search of the whole would.
-pub struct Whole {
+pub struct ArchiveTotals {
     pub counts: Counts,
-    pub cutoffs: Vec<Standing>,
+    pub cutoffs: Vec<RankedHit>,
 }
 
 fn segments_of(archives: &[&Snapshot]) -> Vec<Arc<OpenSegment>> {
@@ -64,33 +63,35 @@ pub fn count(suspect: &Suspect, archives: &[&Snapshot]) -> Result<Counts> {
 pub fn candidates(
     suspect: &Suspect,
     archives: &[&Snapshot],
-    effort: Effort,
-    whole: Option<&Whole>,
+    options: SearchOptions,
+    totals: Option<&ArchiveTotals>,
 ) -> Result<Retrieval> {
     let segments = segments_of(archives);
     let query = QueryPrints::new(suspect, analysis_of(archives));
     let terms = look_up(&query, &segments)?;
     let own_counts = Counts::new(&query, &terms)?;
-    let counts = whole.map_or(&own_counts, |whole| &whole.counts);
-    let background = Background {
-        values: query.values.clone(),
-        holding: counts.holding.clone(),
-        blocks: counts.blocks,
-    };
-    if effort.all_if_small && counts.blocks <= SMALL_ARCHIVE {
+    let counts = totals.map_or(&own_counts, |totals| &totals.counts);
+    let background = Background::new(&query.values, counts);
+    if counts.blocks <= SMALL_ARCHIVE {
         let every = segments.iter().enumerate().flat_map(|(segment, open)| {
             open.reader.doc_ids_alive().map(move |block| Lead { segment, block, near: vec![] })
         });
-        let candidates =
-            follow(suspect, &segments, every.collect(), Effort { screen: false, ..effort })?;
-        return Ok(Retrieval { candidates, background, limited: false, standings: Vec::new() });
+        let candidates = follow(
+            suspect,
+            &segments,
+            every.collect(),
+            SearchOptions { screen: false, ..options },
+        )?;
+        return Ok(Retrieval { candidates, background, limited: false, ranked_hits: Vec::new() });
     }
 
-    let given_cutoffs = whole.map(|whole| &whole.cutoffs[..]);
+    let given_cutoffs = totals.map(|totals| &totals.cutoffs[..]);
     let scoring = retrieve::Scoring::new(&query, counts);
-    let most = if effort.in_set.is_some() { MOST_WEIGHED } else { MOST_PER_REGION + 1 };
-    let scored =
-        terms.par_iter().map(|terms| retrieve::score(&scoring, terms, most, effort.is_left_out));
+    let in_set = |segment| options.in_set.is_some_and(|kept| kept.covers(segment));
+    let scored = terms.par_iter().enumerate().map(|(segment, terms)| match in_set(segment) {
+        true => retrieve::score(&scoring, terms, MOST_WEIGHED, None),
+        false => retrieve::score(&scoring, terms, MOST_PER_REGION + 1, options.is_left_out),
+    });
     let mut hits: Vec<(usize, Hit)> = (scored.collect::<Result<Vec<_>>>()?.into_iter().enumerate())
         .flat_map(|(segment, hits)| hits.into_iter().map(move |hit| (segment, hit)))
         .collect();
@@ -99,53 +100,53 @@ pub fn candidates(
         hits.extend(same.map(|block| (segment, Hit { block, region: 0, gain: f32::MAX })));
     }
     hits.sort_unstable_by_key(|(_, hit)| hit.region);
-    let (limited, standings) = match effort.in_set.is_some() {
-        true => (keep_closest(&mut hits, &segments)?, Vec::new()),
-        false => apply_limit(&mut hits, &segments, effort, given_cutoffs)?,
-    };
-    let candidates = follow(suspect, &segments, leads(hits), effort)?;
-    Ok(Retrieval { candidates, background, limited, standings })
+    let (mut members, mut hits): (Vec<_>, Vec<_>) = hits.into_iter().partition(|hit| in_set(hit.0));
+    let (limited, ranked_hits) = apply_limit(&mut hits, &segments, options, given_cutoffs)?;
+    let limited = keep_closest(&mut members, &segments)? || limited;
+    hits.append(&mut members);
+    let candidates = follow(suspect, &segments, leads(hits), options)?;
+    Ok(Retrieval { candidates, background, limited, ranked_hits })
 }
 
 /// Drops the hits that miss the given cutoffs, or else those that follow from the hits themselves.
 fn apply_limit(
     hits: &mut Vec<(usize, Hit)>,
     segments: &[Arc<OpenSegment>],
-    effort: Effort,
-    given: Option<&[Standing]>,
-) -> Result<(bool, Vec<Standing>)> {
-    let (mut kept, mut standings, mut limited) = (Vec::new(), Vec::new(), false);
+    options: SearchOptions,
+    given: Option<&[RankedHit]>,
+) -> Result<(bool, Vec<RankedHit>)> {
+    let (mut kept, mut ranked_hits, mut limited) = (Vec::new(), Vec::new(), false);
     for region in hits.chunk_by(|x, y| x.1.region == y.1.region) {
         // Ranks cost a read, so they are only fetched where they can matter.
         if given.is_none() && region.len() <= MOST_PER_REGION {
             kept.extend_from_slice(region);
             continue;
         }
-        let standing = |&(segment, hit): &(usize, Hit)| {
-            let standing = Standing::of(
+        let ranked_hit = |&(segment, hit): &(usize, Hit)| {
+            let ranked_hit = RankedHit::of(
                 &segments[segment],
                 hit.block,
                 hit.region,
                 hit.gain,
-                effort.is_left_out,
+                options.is_left_out,
             )?;
-            Ok((standing, (segment, hit)))
+            Ok((ranked_hit, (segment, hit)))
         };
-        let mut ranked = region.iter().map(standing).collect::<Result<Vec<_>>>()?;
+        let mut ranked = region.iter().map(ranked_hit).collect::<Result<Vec<_>>>()?;
         if ranked.len() > MOST_PER_REGION {
             ranked.select_nth_unstable_by(MOST_PER_REGION, |x, y| x.0.order(&y.0));
             ranked.truncate(MOST_PER_REGION + 1);
         }
-        let own = limit::cutoffs(ranked.iter().map(|(standing, _)| *standing).collect());
+        let own = limit::cutoffs(ranked.iter().map(|(ranked_hit, _)| *ranked_hit).collect());
         limited |= !own.is_empty();
         let cutoffs = given.filter(|given| !given.is_empty()).unwrap_or(&own);
         kept.extend(
-            ranked.iter().filter(|(standing, _)| standing.makes(cutoffs)).map(|(_, hit)| *hit),
+            ranked.iter().filter(|(ranked_hit, _)| ranked_hit.makes(cutoffs)).map(|(_, hit)| *hit),
         );
-        standings.extend(ranked.iter().map(|(standing, _)| *standing));
+        ranked_hits.extend(ranked.iter().map(|(ranked_hit, _)| *ranked_hit));
     }
     *hits = kept;
-    Ok((limited, if given.is_some() { standings } else { Vec::new() }))
+    Ok((limited, if given.is_some() { ranked_hits } else { Vec::new() }))
 }
 
 fn leads(mut hits: Vec<(usize, Hit)>) -> Vec<Lead> {

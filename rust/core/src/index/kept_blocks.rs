@@ -35,11 +35,15 @@ pub struct KeptBlocks {
 }
 
 impl KeptBlocks {
-    /// For searches of just these archives, in this order.
-    pub fn new(archives: &[&Snapshot]) -> Self {
-        let segments = archives.iter().flat_map(|archive| &archive.segments);
-        let places = segments.map(|open| vec![OnceLock::new(); open.records.blocks() as usize]);
+    /// For searches in which this archive comes first.
+    pub fn new(set: &Snapshot) -> Self {
+        let places =
+            set.segments.iter().map(|open| vec![OnceLock::new(); open.records.blocks() as usize]);
         Self { by_segment: places.collect(), bytes: AtomicUsize::new(0) }
+    }
+
+    pub(super) fn covers(&self, segment: usize) -> bool {
+        segment < self.by_segment.len()
     }
 
     pub(super) fn open(&self, number: usize, of: &OpenSegment, block: DocId) -> Result<OpenBlock> {

@@ -14,7 +14,7 @@ pub const MOST_PER_REGION: usize = 1000;
 /// A hit's claim to a place in its region. Ties go by `rank`, which comes from the document's
 /// identity and never from where it happens to be stored.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing {
+pub struct RankedHit {
     pub region: u32,
     pub gain: f32,
     pub rank: u64,
@@ -23,7 +23,7 @@ pub struct Standing {
 /// Whether the caller will leave out the document with this header.
 pub type IsLeftOut<'a> = Option<&'a (dyn Fn(&[u8]) -> bool + Sync)>;
 
-impl Standing {
+impl RankedHit {
     /// A source that will be left out must not take the place of one that counts.
     pub(super) fn of(
         segment: &OpenSegment,
@@ -32,15 +32,15 @@ impl Standing {
         gain: f32,
         is_left_out: IsLeftOut,
     ) -> Result<Self> {
-        let mut standing = Self { region, gain, rank: segment.ranks()?[block as usize] };
+        let mut ranked_hit = Self { region, gain, rank: segment.ranks()?[block as usize] };
         if let Some(is_left_out) = is_left_out {
             let first =
                 block.wrapping_sub(segment.records.read(block, |record| Some(record.ordinal))?);
             if is_left_out(&Stored::at(&segment.records, first)?.header) {
-                standing.gain = -gain.recip();
+                ranked_hit.gain = -gain.recip();
             }
         }
-        Ok(standing)
+        Ok(ranked_hit)
     }
 
     /// By region, and best first.
@@ -49,16 +49,16 @@ impl Standing {
         self.region.cmp(&other.region).then(by_gain).then(self.rank.cmp(&other.rank))
     }
 
-    pub fn makes(&self, cutoffs: &[Standing]) -> bool {
+    pub fn makes(&self, cutoffs: &[RankedHit]) -> bool {
         let place = cutoffs.binary_search_by_key(&self.region, |cutoff| cutoff.region);
         place.ok().is_none_or(|place| self.order(&cutoffs[place]).is_lt())
     }
 }
 
-/// For each region that is over the limit, the first standing that is left out.
-pub fn cutoffs(mut standings: Vec<Standing>) -> Vec<Standing> {
-    standings.sort_unstable_by(Standing::order);
-    let regions = standings.chunk_by(|x, y| x.region == y.region);
+/// For each region that is over the limit, the first hit that is left out.
+pub fn cutoffs(mut ranked_hits: Vec<RankedHit>) -> Vec<RankedHit> {
+    ranked_hits.sort_unstable_by(RankedHit::order);
+    let regions = ranked_hits.chunk_by(|x, y| x.region == y.region);
     let over = regions.filter(|region| region.len() > MOST_PER_REGION);
     over.map(|region| region[MOST_PER_REGION]).collect()
 }

@@ -32,12 +32,12 @@ mod stored;
 mod tags;
 mod writer;
 
-pub use background::Background;
+pub use background::{Background, Phrase};
 pub use blocks::NewDocument;
-pub use candidates::{Effort, Retrieval, Whole, candidates, count};
+pub use candidates::{ArchiveTotals, Retrieval, SearchOptions, candidates, count};
 pub use crowds::{CLOSEST, CROWD};
 pub use kept_blocks::KeptBlocks;
-pub use limit::{IsLeftOut, Standing, cutoffs};
+pub use limit::{IsLeftOut, RankedHit, cutoffs};
 pub use query::Counts;
 pub use salvage::{Lost, Salvage};
 pub use screening::Candidate;

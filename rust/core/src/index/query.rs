@@ -33,7 +33,7 @@ impl QueryPrints {
             }
         }
         let mut prints: Vec<_> = (prints.into_iter())
-            .filter(|print| suspect.is_counted(print.position as usize))
+            .filter(|print| suspect.is_sought(print.position))
             .map(|print| (print, 0))
             .collect();
         let mut order: Vec<_> = prints.iter().map(|(print, _)| print.value).zip(0u32..).collect();

@@ -5,12 +5,12 @@
 use tantivy::DocId;
 
 use super::fingerprints::Fingerprint;
-use super::limit::{IsLeftOut, Standing};
+use super::limit::{IsLeftOut, RankedHit};
 use super::query::{Counts, QueryPrints, Terms};
 use crate::{Result, interrupt};
 
 /// Stands in for text that the archive lacks, so that a hit counts in a tiny archive too.
-pub const UNSEEN_BLOCKS: f32 = 1000.0;
+const UNSEEN_BLOCKS: f32 = 1000.0;
 /// A fingerprint in more blocks than both limits is slow to read, and by itself says nothing.
 const COMMON_BLOCKS: usize = 2000;
 const COMMON_ONE_IN: usize = 50;
@@ -193,11 +193,11 @@ pub fn score(
         }
         let region = steps[0].region;
         if gaining.len() > most {
-            let standing = |&block: &DocId| {
+            let ranked_hit = |&block: &DocId| {
                 let gain = running[block as usize].gained;
-                Ok((Standing::of(segment, block, region, gain, is_left_out)?, block))
+                Ok((RankedHit::of(segment, block, region, gain, is_left_out)?, block))
             };
-            let mut ranked = gaining.iter().map(standing).collect::<Result<Vec<_>>>()?;
+            let mut ranked = gaining.iter().map(ranked_hit).collect::<Result<Vec<_>>>()?;
             ranked.select_nth_unstable_by(most, |x, y| x.0.order(&y.0));
             gaining = ranked.into_iter().map(|(_, block)| block).collect();
         }

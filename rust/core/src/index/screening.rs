@@ -9,7 +9,7 @@ use tantivy::DocId;
 use super::blocks::BLOCK_WORDS;
 use super::kept_blocks::OpenBlock;
 use super::snapshot::OpenSegment;
-use super::{Effort, Stored};
+use super::{SearchOptions, Stored};
 use crate::Result;
 use crate::align::{Passage, Suspect, align_within, screened};
 use crate::text::{Analysed, Run, WordSet};
@@ -69,14 +69,16 @@ pub fn follow(
     suspect: &Suspect,
     segments: &[Arc<OpenSegment>],
     leads: Vec<Lead>,
-    effort: Effort,
+    options: SearchOptions,
 ) -> Result<Vec<Candidate>> {
     let candidate = |lead: Lead| {
         let segment = &segments[lead.segment];
-        let block = match effort.in_set {
-            _ if !effort.screen => return unscreened(segment, lead.block).map(Some),
-            Some(kept) => kept.open(lead.segment, segment, lead.block)?,
-            None => OpenBlock::read(segment, lead.block)?,
+        let block = match options.in_set {
+            _ if !options.screen => return unscreened(segment, lead.block).map(Some),
+            Some(kept) if kept.covers(lead.segment) => {
+                kept.open(lead.segment, segment, lead.block)?
+            }
+            _ => OpenBlock::read(segment, lead.block)?,
         };
         if_promising(suspect, segment, &lead, block)
     };

@@ -29,6 +29,23 @@ impl WordSet {
         self.0.iter().map(|(first, end)| (end - first) as usize).sum()
     }
 
+    pub fn contains(&self, position: u32) -> bool {
+        self.overlapping((position, position + 1)).next().is_some()
+    }
+
+    /// The words that are in at least so many of the sets, which is one or more.
+    pub fn held_by<'a>(sets: impl Iterator<Item = &'a Self>, least: usize) -> Self {
+        let runs = sets.flat_map(|set| &set.0);
+        let mut steps: Vec<_> = runs.flat_map(|&(first, end)| [(first, 1), (end, -1)]).collect();
+        steps.sort_unstable();
+        let (mut holders, mut held) = (0, Vec::new());
+        for pair in steps.windows(2) {
+            holders += pair[0].1;
+            held.extend((holders >= least as isize).then_some((pair[0].0, pair[1].0)));
+        }
+        Self::new(held)
+    }
+
     fn overlapping(&self, (first, end): Run) -> impl Iterator<Item = Run> {
         let rest = &self.0[self.0.partition_point(|run| run.1 <= first)..];
         rest.iter().copied().take_while(move |run| run.0 < end)
@@ -79,6 +96,9 @@ mod tests {
             let (x, y) = (WordSet::new(x), WordSet::new(y));
             assert_eq!((positions(x.runs()), x.count()), (plain_x.clone(), plain_x.len()));
             assert_eq!(x.and(&y), set(&plain_x & &plain_y));
+            assert_eq!(WordSet::held_by([&x, &y].into_iter(), 2), set(&plain_x & &plain_y));
+            assert_eq!(WordSet::held_by([&x, &y, &x].into_iter(), 2), x);
+            assert!((0..50).all(|at| x.contains(at) == plain_x.contains(&at)));
             assert_eq!(x.or(&y), set(&plain_x | &plain_y));
             assert_eq!(x.without(&y), set(&plain_x - &plain_y));
         }

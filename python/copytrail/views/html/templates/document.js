@@ -30,7 +30,9 @@ function setUp(article) {
     show("meaning", share(reused - result.worded));
     show("quoted", share(result.quoted));
     show("unquoted", share(reused - result.quoted));
-    show("own", share(total(result.adds.filter((_, source) => data.sources[source].last))));
+    show("own", share(result.own));
+    show("readings", share(result.readings));
+    show("common", share(result.common));
     const isAdjusted = !ticked.every(Boolean) || minWords > 0 || !countQuotes || gone.length > 0;
     parts("adjusted")[0].hidden = !isAdjusted;
     rows.forEach((row, source) => {
@@ -43,20 +45,21 @@ function setUp(article) {
     paint(result);
     list(gone);
     choose(live.includes(chosen) ? chosen : null);
-    article.figures = { isAdjusted, reused, words: result.words, quoted: result.quoted, identical: result.identical };
+    article.figures = {
+      isAdjusted, words: result.words, similarity: reused, quoted: result.quoted, from_readings: result.readings, common: result.common,
+      from_others: reused - result.readings - result.common, unquoted_outside_readings: result.unquotedOutside,
+    };
     article.dispatchEvent(new Event("scored", { bubbles: true }));
   }
 
   // A finding whose source is unticked passes to the next that holds it.
-  function paint({ kept, order }) {
-    const rank = new Map(order.map((source, place) => [source, place]));
-    const byRank = [...kept].sort((x, y) => rank.get(x.source) - rank.get(y.source));
+  function paint({ kept }) {
     const covered = new Set(kept.flatMap((passage) => [...positions(passage.segments)]));
     owners = segments.map(() => null);
     for (const finding of findings) {
       const [first, end] = finding.words, own = data.passages[finding.passage];
       const held = (passage) => passage.words.reduce((sum, [x, y]) => sum + Math.max(0, Math.min(y, end) - Math.max(x, first)), 0);
-      const holders = finding.label in dismissed ? [] : byRank.filter(held);
+      const holders = finding.label in dismissed ? [] : kept.filter(held);
       finding.shown = holders.includes(own) ? own : holders[0];
       finding.others = holders.filter((other) => other.source !== finding.shown.source && 2 * held(other) >= held(finding.shown));
       for (const at of finding.shown ? positions([finding.segments]) : []) {
@@ -115,6 +118,7 @@ function setUp(article) {
     panel.classList.toggle("open", Boolean(chosen));
     panel.scrollTop = 0;
     show("position", chosen ? `Finding ${live.indexOf(chosen) + 1} of ${live.length}` : "");
+    show("holders", chosen?.common ?? "");
     const others = chosen ? [chosen.shown, ...chosen.others].filter((other) => other !== passage) : [];
     const buttons = others.slice(0, 3).map((other) => {
       const button = element("button", nameOf(other.source), { type: "button", className: "link", dir: "auto" });

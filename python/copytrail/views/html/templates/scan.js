@@ -48,11 +48,10 @@ document.addEventListener("scored", (event) => {
   const author = event.target.closest(".author"), row = document.querySelector(`#row-${author.id}`);
   const figures = [...author.querySelectorAll("article")].map((own) => own.figures ?? { words: Number(own.dataset.words) });
   const total = (name) => figures.reduce((sum, own) => sum + (own[name] ?? 0), 0) / (name === "words" ? 1 : total("words") || 1);
-  const shares = [total("reused") - total("quoted"), total("quoted"), total("identical")];
-  shares.forEach((share, at) => {
-    row.cells[1 + at].dataset.value = share;
-    row.cells[1 + at].lastChild.textContent = percent(Math.max(share, 0));
-  });
-  row.querySelector("meter").value = shares[0];
+  for (const cell of row.querySelectorAll("[data-share]")) {
+    cell.dataset.value = total(cell.dataset.share);
+    cell.lastChild.textContent = percent(total(cell.dataset.share));
+  }
+  row.querySelector("meter").value = total("unquoted_outside_readings");
   row.querySelector(".tag").hidden = !figures.some((own) => own.isAdjusted);
 });

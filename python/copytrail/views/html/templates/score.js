@@ -13,7 +13,7 @@ function* positions(ranges) {
 }
 
 // The library's rule: drop sources and short passages, set reused quotations aside, then credit
-// each word to one source, largest first and the author's own last. Dismissed words are the writer's.
+// each word to the first passage that has it. Dismissed words are the writer's.
 function score(data, isTicked, minWords, countQuotes, dismissed) {
   const inQuotes = new Set(positions(data.quotes));
   let kept = data.passages.filter((passage) => isTicked[passage.source] && passage.length >= minWords);
@@ -27,28 +27,27 @@ function score(data, isTicked, minWords, countQuotes, dismissed) {
       return left === passage.length || left > data.leadIn;
     });
   }
-  const covers = data.sources.map(() => []);
-  const counts = (word) => !dismissed.has(word) && (countQuotes || !quoted.has(word));
-  for (const passage of kept) for (const word of positions(passage.words)) if (counts(word)) covers[passage.source].push(word);
-  const credited = new Uint8Array(data.positions), adds = covers.map((cover) => cover.length);
-  const waiting = new Set(covers.keys()), order = [];
-  const precedes = (x, y) =>
-    (data.sources[x].last - data.sources[y].last || adds[y] - adds[x] || x - y) < 0;
-  while (waiting.size) {
-    const best = [...waiting].reduce((x, y) => (precedes(x, y) ? x : y));
-    const fresh = covers[best].filter((word) => !credited[word]);
-    if (fresh.length === adds[best]) {
-      for (const word of fresh) credited[word] = 1;
-      waiting.delete(best);
-      order.push(best);
-    }
-    adds[best] = fresh.length;
+  const covers = data.sources.map(() => 0), adds = data.sources.map(() => 0);
+  const credited = new Uint8Array(data.positions), isCommon = new Set(positions(data.common));
+  const parts = { own: 0, readings: 0, common: 0, unquotedOutside: 0 };
+  kept.sort((x, y) => x.turn - y.turn);
+  for (const { source, words } of kept) for (const word of positions(words)) {
+    if (dismissed.has(word) || (!countQuotes && quoted.has(word))) continue;
+    covers[source]++;
+    if (credited[word]) continue;
+    const { own, reading } = data.sources[source];
+    credited[word] = 1;
+    adds[source]++;
+    parts.own += own;
+    parts.readings += reading;
+    parts.common += !reading && isCommon.has(word);
+    parts.unquotedOutside += !reading && !quoted.has(word);
   }
   const words = data.counted - (countQuotes ? 0 : quoted.size);
   const identical = new Set();
   for (const passage of kept) for (const word of positions(passage.identical)) if (credited[word]) identical.add(word);
   const worded = new Set();
   for (const passage of kept) for (const word of positions(passage.byMeaning ? [] : passage.words)) if (credited[word]) worded.add(word);
-  return { kept, order, adds, words, worded: worded.size, identical: identical.size, covers: covers.map((cover) => cover.length), quoted: countQuotes ? quoted.size : 0 };
+  return { kept, ...parts, adds, words, worded: worded.size, identical: identical.size, covers, quoted: countQuotes ? quoted.size : 0 };
 }
 

@@ -1,0 +1,1 @@
+"""Course exports: what their files are called, and whose they are."""

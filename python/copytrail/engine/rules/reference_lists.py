@@ -1,0 +1,92 @@
+"""Follows a list of references from its start, whatever its lines are like."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from copytrail.engine.rules.reference_entries import (
+    MARKER,
+    entry_end,
+    is_mostly_details,
+    is_published,
+)
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+_ENDS_ENTRY = re.compile(r"(?:[.。．)\]}\d/]|://\S+)\s*$")
+# In characters. A file can run several entries together in one paragraph.
+_LONGEST_CHUNK, _MOST_READ = 700, 5000
+# An entry may be wrapped so that its authors, title and publisher each end a line.
+_MOST_CHUNKS = 4
+# So many paragraphs in a row without a reference end the list.
+_MOST_MISSES = 12
+
+
+class _Chunk(NamedTuple):
+    """Lines up to one that could end an entry."""
+
+    start: int
+    end: int
+    may_continue: bool
+    """Neither the end of a paragraph nor a list's marker comes before it."""
+
+
+def entries_from(
+    text: str, start: int, most_misses: int = _MOST_MISSES
+) -> Iterator[tuple[int, int]]:
+    chunks, reached, misses = _chunks(text, start), start, 0
+    ahead = deque(islice(chunks, _MOST_CHUNKS))
+    while ahead and misses < most_misses:
+        chunk = ahead[0]
+        if chunk.start >= reached:
+            end, own = _end_of_entry(text, ahead), text[chunk.start : chunk.end]
+            is_after_entry = reached > start and not (misses or MARKER.match(own))
+            if (
+                not end
+                and is_after_entry
+                and len(own) < _LONGEST_CHUNK / 3
+                and is_mostly_details(own)
+            ):
+                end = chunk.end if chunk.may_continue or is_published(own) else 0
+            if end:
+                yield chunk.start, end
+            reached, misses = end or reached, 0 if end else misses + 1
+        ahead.popleft()
+        ahead.extend(islice(chunks, 1))
+
+
+def _end_of_entry(text: str, chunks: Sequence[_Chunk]) -> int:
+    """With as few of the later chunks as it takes to say where it was published."""
+    start, end = chunks[0].start, 0
+    for place, chunk in enumerate(chunks):
+        if place and not chunk.may_continue:
+            break
+        own = text[start : min(chunk.end, start + _MOST_READ)]
+        if length := entry_end(own):
+            end = start + length
+            if is_published(own[:length]) or not is_mostly_details(own[:length]):
+                break
+    return end
+
+
+def _chunks(text: str, start: int) -> Iterator[_Chunk]:
+    first, last, may_continue = None, start, False
+    for line in _LINE.finditer(text, start):
+        # A blank line in the middle of a sentence is a column's or a page's end.
+        is_break = bool(MARKER.match(line[1])) if line[1].strip() else first is None
+        if first is not None and not line[1].strip():
+            yield _Chunk(first, last, may_continue)
+            first, may_continue = None, True
+        if first is not None and (is_break or last - first > _LONGEST_CHUNK):
+            yield _Chunk(first, last, may_continue)
+            first, may_continue = None, True
+        if is_break:
+            may_continue = False
+        if line[1].strip():
+            first, last = line.start() if first is None else first, line.end(1)
+            if _ENDS_ENTRY.search(line[1][-300:]):
+                yield _Chunk(first, last, may_continue)
+                first, may_continue = None, True
+    if first is not None:
+        yield _Chunk(first, last, may_continue)
