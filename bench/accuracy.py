@@ -112,5 +112,5 @@ def _every_matching_pair(documents: list[Document]) -> set[frozenset[str]]:
         for b, found in zip(
             documents, _native.align_texts(_native.Suspect(a.text), texts), strict=True
         )
-        if found.alignments and a is not b
+        if found[0] and a is not b
     }

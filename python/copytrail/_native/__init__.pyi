@@ -23,6 +23,7 @@ class WordSet:
     def union(sets: Iterable[WordSet]) -> WordSet: ...
     @staticmethod
     def held_by(sets: Sequence[WordSet], least: int) -> WordSet: ...
+    def with_ends_moved(self, by: int) -> WordSet: ...
     def __contains__(self, position: int) -> bool: ...
     @property
     def runs(self) -> list[tuple[int, int]]: ...
@@ -35,46 +36,27 @@ class WordSet:
 
 _Span = tuple[int, int, int, int]
 
-@final
-class Piece:
-    span: _Span
-    words: tuple[int, int]
-    context: tuple[str, str]
-
-@final
-class Makeup:
-    words: int
-    numbers: int
-    particulars: int
-    replaced: int
-    wording: int
-    values: int
+_Words = tuple[int, int]
+_Alignment = tuple[
+    _Span,
+    str,
+    list[tuple[_Span, _Words, tuple[str, str]]],
+    list[_Span],
+    list[_Words],
+    tuple[int, int, int, int, int, int],
+    float,
+    bool,
+    list[tuple[int, int, int]] | None,
+]
+"""As in `model.alignment`, with whether it is verbatim for its kind."""
+Overlap = tuple[list[_Alignment], WordSet, WordSet, bytes, bytes]
+"""The alignments, and the last four fields of a `Match`."""
 
 @final
 class Common:
     words: tuple[int, int]
     words_after: int
     holders: int
-
-@final
-class Alignment:
-    span: _Span
-    source_text: str
-    pieces: list[Piece]
-    tiles: list[_Span]
-    identical: list[tuple[int, int]]
-    makeup: Makeup
-    phrases: list[tuple[int, int, int]] | None
-    score: float
-    verbatim: bool
-
-@final
-class Overlap:
-    alignments: list[Alignment]
-    triples: WordSet
-    phrases: WordSet
-    signature: bytes
-    signature_of_rest: bytes
 
 @final
 class DisguisedWord:
@@ -113,6 +95,13 @@ def align_texts(suspect: Suspect, sources: Sequence[str]) -> list[Overlap]: ...
 def signature(text: str) -> bytes: ...
 def shares_of_others(texts: Sequence[tuple[bytes, int]]) -> list[float]: ...
 def near_copies(signatures: Sequence[bytes]) -> list[int]: ...
+
+# Reference entries
+
+def entry_end(text: str) -> int: ...
+def is_published(text: str) -> bool: ...
+def is_mostly_details(text: str) -> bool: ...
+def is_bibliographic(text: str) -> bool: ...
 
 # Pages
 

@@ -35,6 +35,8 @@ class Submission(NamedTuple):
 
 def submission(document_id: str, below: int = 0) -> Submission | None:
     """By the outermost name after `below` characters, since a student chooses the inner ones."""
+    if "_" not in document_id and " - " not in document_id:
+        return None
     for part in re.compile(r"[^/\\]+").finditer(document_id, below):
         if "_" not in part[0] and " - " not in part[0]:
             continue

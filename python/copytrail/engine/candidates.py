@@ -19,15 +19,15 @@ class MatchedPassage:
     alignment: Alignment
     words: WordSet
     identical: WordSet
+    is_by_meaning: bool
+    long_tiles: WordSet
 
     @classmethod
     def of(cls, alignment: Alignment, matchable: WordSet) -> "MatchedPassage":
-        words = WordSet(piece.words for piece in alignment.pieces) & matchable
-        return cls(alignment, words, WordSet(alignment.identical) & matchable)
-
-    @property
-    def is_by_meaning(self) -> bool:
-        return self.alignment.kind == "same-meaning"
+        words = WordSet([piece.words for piece in alignment.pieces]) & matchable
+        long = [tile for tile in alignment.identical if tile[1] - tile[0] >= SURE_RUN]
+        identical, is_by_meaning = WordSet(alignment.identical), alignment.kind == "same-meaning"
+        return cls(alignment, words, identical & matchable, is_by_meaning, WordSet(long))
 
     @property
     def is_close(self) -> bool:
@@ -42,7 +42,8 @@ class MatchedPassage:
         self.words, self.identical = self.words & words, self.identical & words
 
     def is_mostly(self, words: WordSet) -> bool:
-        return 2 * len(self.core & words) > len(self.core)
+        core = self.core
+        return 2 * len(core & words) > len(core)
 
     def adds_to(self, words: WordSet) -> bool:
         """Most of it is not among them, or much of it."""
@@ -52,10 +53,9 @@ class MatchedPassage:
 
     @property
     def sure_runs(self) -> WordSet:
-        tiles = self.alignment.identical
-        if not (long := [tile for tile in tiles if tile[1] - tile[0] >= SURE_RUN]):
+        if not self.long_tiles:
             return NO_WORDS
-        left = WordSet(long) & self.identical
+        left = self.long_tiles & self.identical
         return WordSet(run for run in left.runs if run[1] - run[0] >= SURE_RUN)
 
 
@@ -77,7 +77,9 @@ class Candidate:
 
     @property
     def words(self) -> WordSet:
-        return union(passage.words for passage in self.passages)
+        if len(self.passages) == 1:
+            return self.passages[0].words
+        return union([passage.words for passage in self.passages])
 
     @property
     def identical(self) -> WordSet:

@@ -98,6 +98,7 @@ class Checker:
             is_classmate = in_class.has(header) and header.id != document.id
             if is_classmate and (meta := in_class.members[header.id].meta):
                 header = replace(header, meta={**header.meta, **meta})
+                match = match._replace(header=header)
             how = relation(document, header)
             if evidence.is_chosen:
                 how &= Relation.SAME_AUTHOR
@@ -113,9 +114,7 @@ class Checker:
             every = (MatchedPassage.of(found, query.matchable) for found in match.alignments)
             is_students = is_classmate or bool(in_class.is_handed_in(header.id))
             passages = [passage for passage in every if passage.words]
-            yield Candidate(
-                match._replace(header=header), how, tier, passages, is_students, is_classmate
-            )
+            yield Candidate(match, how, tier, passages, is_students, is_classmate)
 
 
 def _is_archived(document: Document, evidence: Evidence) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import TYPE_CHECKING, Protocol
 
 from copytrail import _native
@@ -20,7 +19,6 @@ from copytrail.store.versions import count_texts, decoded, encoded, id_tag
 if TYPE_CHECKING:
     from copytrail.engine.meaning.retrieval import Nearest
 
-_counts = attrgetter(*Makeup._fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,22 +226,19 @@ class ShardCorpus:
         return next((other for other in others if self._namesakes(other, on_disk)), None)
 
 
-def _match(header: Header, overlap: _native.Overlap, scored: Scored) -> Match:
-    alignments = tuple(map(_alignment, overlap.alignments))
-    signatures = overlap.signature, overlap.signature_of_rest
-    return Match(header, alignments, scored, overlap.triples, overlap.phrases, *signatures)
-
-
-def _alignment(found: _native.Alignment) -> Alignment:
-    """In tuples, which the garbage collector need not search. A scan makes very many."""
-    return Alignment(
-        found.span,
-        found.source_text,
-        tuple(Piece(piece.span, piece.words, piece.context) for piece in found.pieces),
-        tuple(found.tiles),
-        tuple(found.identical),
-        Makeup._make(_counts(found.makeup)),
-        found.score,
-        "verbatim" if found.verbatim else "edited" if found.score >= CLOSE else "reworded",
-        found.phrases,
+def _match(header: Header, overlap: "_native.Overlap", scored: Scored) -> Match:
+    alignments = tuple(
+        Alignment(
+            span,
+            text,
+            tuple(map(Piece._make, pieces)),
+            tiles,
+            identical,
+            Makeup._make(makeup),
+            score,
+            "verbatim" if is_verbatim else "edited" if score >= CLOSE else "reworded",
+            phrases,
+        )
+        for span, text, pieces, tiles, identical, makeup, score, is_verbatim, phrases in overlap[0]
     )
+    return Match(header, alignments, scored, *overlap[1:])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from copytrail.engine.candidates import Candidate
+from copytrail.engine.rules.reference_lists import entry_end
 from copytrail.model.alignment import Alignment, Piece
 from copytrail.model.word_sets import WordSet
 
@@ -33,8 +34,6 @@ def _is_prose_in_source(found: Alignment, piece: Piece) -> bool:
     neighbours = [part for part in (before, after) if part.strip()]
     if not (is_sentence and all(map(_is_running_text, (text, *neighbours)))):
         return False
-    from copytrail.engine.rules.reference_entries import entry_end
-
     return not any(map(entry_end, text.splitlines()))
 
 

@@ -44,8 +44,7 @@ class Explained(NamedTuple):
 
     def within(self, candidate: Candidate) -> WordSet:
         """Its words, with those of the triples that the candidate has too."""
-        shared = candidate.match.triples & self.triples
-        return self.words | WordSet((first, end + 2) for first, end in shared.runs)
+        return self.words | (candidate.match.triples & self.triples).with_ends_moved(2)
 
     def __or__(self, other: "Explained") -> "Explained":
         return Explained(self.words | other.words, self.triples | other.triples)
@@ -70,15 +69,16 @@ def with_own_evidence(
 
     `reading` is what of the explained wording is from a text that all draw on.
     """
-    if not (rare := [own for own in candidate.passages if not own.is_mostly(popular.words)]):
+    if not (rare := [each for each in candidate.passages if not each.is_mostly(popular.words)]):
         return []
     known, shared = explained | popular, candidate.match.triples
+    own = shared - known.triples
+    close = [passage for passage in rare if _is_close_and_own(passage, shared, own)]
+    if any(passage.sure_runs for passage in close):
+        return rare
+    if any(_is_surprising(passage, rarity) for passage in close):
+        return rare
     words = known.within(candidate)
-    for passage in rare:
-        if _is_close_and_own(passage, shared, shared - known.triples):
-            surprises = rarity.surprises(passage, without=NO_WORDS)
-            if passage.sure_runs or not surprises or sum(surprises) >= _SURPRISE_IF_CLOSE:
-                return rare
     new = [passage for passage in rare if passage.adds_to(words)]
     prose = union(passage.words for passage in new if not is_like_a_form(passage))
     if len(prose) >= _MUCH_OF_DOCUMENT * rarity.words:
@@ -86,13 +86,20 @@ def with_own_evidence(
     # Two who reword one text also hit on the same new words now and then.
     is_alike = len(shared & reading.triples & triple_starts(candidate.words)) > 1
     needed = _SURPRISE_IF_ALIKE if is_alike else _SURPRISE_OVER
-    return rare if sum(_lead(own, rarity, words) for own in new) >= needed else []
+    leads = (sum(_lead(each, rarity, words, roughly) for each in new) for roughly in (True, False))
+    return rare if new and any(lead >= needed for lead in leads) else []
 
 
-def _lead(passage: MatchedPassage, rarity: Rarity, without: WordSet) -> float:
+def _is_surprising(passage: MatchedPassage, rarity: Rarity) -> bool:
+    """One without phrases is made of short words, of which the archive knows nothing."""
+    both = (rarity.surprises(passage, NO_WORDS, roughly) for roughly in (True, False))
+    return any(not surprises or sum(surprises) >= _SURPRISE_IF_CLOSE for surprises in both)
+
+
+def _lead(passage: MatchedPassage, rarity: Rarity, without: WordSet, roughly: bool) -> float:
     """How much rarer its phrases are than those of a routine passage that is as loose."""
     # Only the rarest count, so that everyday words around them do no harm.
-    rarest = sorted(rarity.surprises(passage, without), reverse=True)[:_MOST_PHRASES]
+    rarest = sorted(rarity.surprises(passage, without, roughly), reverse=True)[:_MOST_PHRASES]
     each = _SURPRISE_EACH * min(1, (1 - passage.alignment.score) / _LOOSEST) ** 2
     return max(0, sum(rarest) - each * (len(rarest) + len(passage.words) / _WORDS_FOR_A_PHRASE))
 

@@ -39,9 +39,9 @@ def name_holders(candidates: Sequence[Candidate]) -> None:
 
 def _persons(candidate: Candidate) -> Iterator[Hashable]:
     header = candidate.match.header
-    if named := people(header.meta):
+    if header.meta and (named := people(header.meta)):
         yield from named
-    elif handed_in := submission(header.id):
+    elif candidate.is_students and (handed_in := submission(header.id)):
         yield handed_in.student
 
 

@@ -55,6 +55,7 @@ class _Weighing:
         self._accepted: set[MatchedPassage] = set()
         self._formulas: set[MatchedPassage] = set()
         self._origins: list[Candidate] = []
+        self._origin_holders: set[int] = set()
         self._explained = NOTHING
         """What the origins have."""
         self._readings = NOTHING
@@ -80,6 +81,7 @@ class _Weighing:
         else:
             return
         self._origins.append(candidate)
+        self._origin_holders.add(candidate.holder)
         self._explained |= Explained.by(candidate)
 
     def accept_common(self, candidates: Sequence[Candidate]) -> WordSet:
@@ -111,7 +113,8 @@ class _Weighing:
 
     def settle(self, candidate: Candidate) -> None:
         """What has no evidence of its own adds no word, short of a long run."""
-        undecided = self._undecided(candidate)
+        if not (undecided := self._undecided(candidate)):
+            return
         candidate.is_explained = len(undecided) == len(candidate.passages)
         is_listed = not candidate.is_explained or self._is_peer(candidate)
         for passage in undecided:
@@ -128,6 +131,8 @@ class _Weighing:
 
     def _lost_runs(self, passage: MatchedPassage) -> WordSet:
         """Its long runs that don't count yet, but for a chance word or two beside one that does."""
+        if not passage.sure_runs - self.counted:
+            return NO_WORDS
         runs = (WordSet([run]) for run in passage.sure_runs.runs)
         return union(
             run for run in runs if len(run & self.counted) < max(SURE_RUN, len(run) - _CHANCE_WORDS)
@@ -177,7 +182,7 @@ class _Weighing:
 
     def _has_origin(self, candidate: Candidate) -> bool:
         """It is one, or another text of its holder's is."""
-        return any(origin.holder == candidate.holder for origin in self._origins)
+        return candidate.holder in self._origin_holders
 
     def _accept(self, passages: list[MatchedPassage]) -> None:
         self._accepted.update(passages)

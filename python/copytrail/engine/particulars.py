@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from copytrail._native import is_bibliographic
 from copytrail.engine.candidates import Candidate, MatchedPassage
 from copytrail.engine.query import Query
 from copytrail.model.report import Tier
@@ -98,8 +99,6 @@ def _is_bibliographic(query: Query, passage: MatchedPassage) -> bool:
     makeup = passage.alignment.makeup
     if makeup.words > min(4 * makeup.particulars, _LONGEST_STRAY_REFERENCE):
         return False
-    from copytrail.engine.rules.reference_entries import is_bibliographic
-
     start, end, *_ = passage.alignment.span
     texts = query.document.text[start:end], passage.alignment.source_text
     return any(map(is_bibliographic, texts))

@@ -17,12 +17,12 @@ _LEVEL, _LEAD_IN_TRIPLES = 0.85, 3
 # A work that the others draw on has this much more of their texts than is usual, and leads the next
 # by this factor.
 _DRAWN_ON, _CLEAR_LEAD = 0.035, 1.25
-_MOST_COMPARED = 200
+_MOST_COMPARED = 100
 
 
 def triple_starts(words: WordSet) -> WordSet:
     """Those that start a run of three."""
-    return WordSet((first, end - 2) for first, end in words.runs if end - first > 2)
+    return words.with_ends_moved(-2)
 
 
 def drawn_on(candidates: Sequence[Candidate]) -> set[int]:
@@ -76,4 +76,4 @@ def ranked(candidates: Sequence[Candidate], first: set[int]) -> list[Candidate]:
             levels[-1].append(each)
         else:
             levels.append([each])
-    return [each for level in levels for each in sorted(level, key=likelihood)]
+    return [each for own in levels for each in (sorted(own, key=likelihood) if own[1:] else own)]

@@ -33,17 +33,18 @@ class Rarity:
         self._evidence = evidence
         self._own = sum(not header.earlier for header in evidence.namesakes)
 
-    def surprises(self, passage: MatchedPassage, without: WordSet) -> list[float]:
+    def surprises(self, passage: MatchedPassage, without: WordSet, roughly: bool = False) -> list[float]:
         """For each of its phrases, the log of how much rarer it is than an everyday one.
 
         It is endless where there is nothing to go by: without an archive, for a passage by meaning,
-        and for one that is too long to be chance.
+        and for one that is too long to be chance. `roughly` is quicker and never gives more: it leaves
+        out only this passage's own source.
         """
         if passage.alignment.phrases is None:
             return [math.inf]
         everyday = (self._evidence.blocks + _UNSEEN_BLOCKS) / _EVERYDAY
         return [
-            _surprise(blocks - self._own - self._discounted(position, number), everyday)
+            _surprise(blocks - self._own - (1 if roughly else self._discounted(position, number)), everyday)
             for position, number, blocks in passage.alignment.phrases
             if position in passage.words and position not in without
         ]

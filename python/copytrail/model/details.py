@@ -59,11 +59,20 @@ def flattened(details: Details) -> dict[str, Any]:
     return {name: value for name, value in flat.items() if value}
 
 
-def unflattened(flat: Mapping[str, Any]) -> Details:
+def _tuples(values: list[Any]) -> Any:
+    return tuple(map(tuple, values) if values and isinstance(values[0], list) else values)
+
+
+def unflattened(flat: Mapping[str, Any], is_ours: bool = False) -> Details:
+    """What an archive has stored needs no checking, and a lookup reads hundreds of them."""
     notices: tuple[Notice, ...] = ()
     if notes := flat.get("notes"):
         coded = zip(flat.get("note_codes") or ["partly-read"] * len(notes), notes, strict=True)
         notices = tuple(Notice(code, str(message)) for code, message in coded)
+    if is_ours:
+        origin = Origin(**{name: flat[name] for name in Origin.__slots__ if name in flat})
+        layout = {name: _tuples(flat[name]) for name in Layout.__slots__ if name in flat}
+        return {"origin": origin, "layout": Layout(**layout), "notices": notices}
     return {
         "origin": from_plain(Origin, flat),
         "layout": from_plain(Layout, flat),

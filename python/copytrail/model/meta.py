@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from copytrail.errors import InputError
@@ -33,7 +34,7 @@ def author_names(meta: Mapping[str, Any]) -> list[str]:
     if given is None:
         return []
     names = given if isinstance(given, list | tuple) else re.split(";| and | & ", str(given))
-    return [str(name).strip() for name in names if _plain_name(name) not in _NOBODY]
+    return [str(name).strip() for name in names if _plain_name(str(name)) not in _NOBODY]
 
 
 def authors(meta: Mapping[str, Any]) -> frozenset[str]:
@@ -71,9 +72,10 @@ def have_other_authors(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> bo
     return bool(authors(ours) and authors(theirs)) and not share_an_author(ours, theirs)
 
 
-def _plain_name(name: object) -> str:
+@lru_cache(10_000)
+def _plain_name(name: str) -> str:
     """The same for "Alder, Nora" and "nora alder"."""
-    family, _, given = unicodedata.normalize("NFKC", str(name)).casefold().partition(",")
+    family, _, given = unicodedata.normalize("NFKC", name).casefold().partition(",")
     return " ".join(f"{given} {family}".split())
 
 

@@ -49,7 +49,7 @@ def decoded(data: bytes) -> Header:
     if fields.get("path") == "":
         fields["path"] = fields["id"]
     about = fields["id"], fields["version"], fields.get("earlier", False), fields["characters"]
-    return Header(*about, fields["digest"], fields["meta"], **unflattened(fields))
+    return Header(*about, fields["digest"], fields["meta"], **unflattened(fields, is_ours=True))
 
 
 def rank_of(header: Header) -> int:

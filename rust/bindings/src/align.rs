@@ -1,142 +1,13 @@
 use std::ops::Range;
 
-use copytrail_core::align::{self, Located, Passage};
-use copytrail_core::index;
+use copytrail_core::align;
 use copytrail_core::text::{self, Analysed, Disguise};
 use pyo3::prelude::*;
-use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
 
+use crate::overlap::Overlap;
 use crate::run::{here, on_text, parallel};
-use crate::word_set::WordSet;
-
-/// The start and the end in the suspect, and then in the source.
-type Span = (usize, usize, usize, usize);
-
-fn span(align::Span { suspect, source }: &align::Span) -> Span {
-    (suspect.start, suspect.end, source.start, source.end)
-}
-
-#[pyclass(frozen, get_all, module = "copytrail._native")]
-#[derive(Clone)]
-pub struct Piece {
-    span: Span,
-    words: (usize, usize),
-    context: (String, String),
-}
-
-#[pyclass(frozen, get_all, module = "copytrail._native")]
-#[derive(Clone)]
-pub struct Makeup {
-    words: usize,
-    numbers: usize,
-    particulars: usize,
-    replaced: usize,
-    wording: usize,
-    values: usize,
-}
-
-#[pyclass(frozen, get_all, module = "copytrail._native")]
-#[derive(Clone)]
-pub struct Alignment {
-    span: Span,
-    source_text: String,
-    pieces: Vec<Piece>,
-    tiles: Vec<Span>,
-    identical: Vec<(usize, usize)>,
-    makeup: Makeup,
-    phrases: Option<Vec<index::Phrase>>,
-    score: f64,
-    verbatim: bool,
-}
-
-#[pyclass(frozen, get_all, module = "copytrail._native")]
-pub struct Overlap {
-    alignments: Vec<Alignment>,
-    triples: WordSet,
-    phrases: WordSet,
-    signature: Vec<u8>,
-    signature_of_rest: Vec<u8>,
-}
-
-impl Overlap {
-    pub fn new(
-        passages: Vec<Passage>,
-        suspect: &align::Suspect,
-        source: &Analysed,
-        background: Option<&index::Background>,
-    ) -> Self {
-        let piece = |found: Located| Piece {
-            span: span(&found.span),
-            words: ends(found.words.a),
-            context: found.context,
-        };
-        let alignment = |passage: Passage| {
-            let align::Makeup { numbers, particulars, replaced, wording, values } = passage.makeup;
-            let words = passage.pieces.iter().map(|piece| piece.words.a.len()).sum();
-            let phrases = background.and_then(|b| b.phrases(&passage, &suspect.analysed, source));
-            Alignment {
-                span: span(&passage.span),
-                source_text: passage.source_text,
-                pieces: passage.pieces.into_iter().map(piece).collect(),
-                tiles: passage.tiles.iter().map(span).collect(),
-                identical: passage.identical.into_iter().map(ends).collect(),
-                makeup: Makeup { words, numbers, particulars, replaced, wording, values },
-                phrases,
-                score: passage.score,
-                verbatim: passage.verbatim,
-            }
-        };
-        let if_matched = |signature: &dyn Fn() -> align::Signature| match passages.is_empty() {
-            true => Vec::new(),
-            false => written(signature()),
-        };
-        Self {
-            triples: WordSet(align::shared_triples(
-                &suspect.analysed.words,
-                &source.words,
-                &passages,
-            )),
-            phrases: WordSet(
-                background
-                    .filter(|_| !passages.is_empty())
-                    .map(|b| b.held_by(source))
-                    .unwrap_or_default(),
-            ),
-            signature: if_matched(&|| align::signature(&source.words)),
-            signature_of_rest: if_matched(&|| align::signature_of_rest(&source.words, &passages)),
-            alignments: passages.into_iter().map(alignment).collect(),
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.alignments.is_empty()
-    }
-}
-
-fn written(signature: align::Signature) -> Vec<u8> {
-    signature.into_iter().flat_map(u16::to_le_bytes).collect()
-}
-
-#[pyfunction]
-pub fn signature(py: Python<'_>, text: String) -> PyResult<Vec<u8>> {
-    on_text(py, text.len(), || Ok(written(align::signature(&text::words(&text)))))
-}
-
-fn read_signature(bytes: &PyBackedBytes) -> align::Signature {
-    std::array::from_fn(|bin| u16::from_le_bytes([bytes[2 * bin], bytes[2 * bin + 1]]))
-}
-
-#[pyfunction]
-pub fn near_copies(signatures: Vec<PyBackedBytes>) -> PyResult<Vec<usize>> {
-    here(|| Ok(align::near_copies(&signatures.iter().map(read_signature).collect::<Vec<_>>())))
-}
-
-#[pyfunction]
-pub fn shares_of_others(texts: Vec<(PyBackedBytes, usize)>) -> PyResult<Vec<f32>> {
-    let read = |(bytes, length): &(PyBackedBytes, usize)| (read_signature(bytes), *length);
-    here(|| Ok(align::shares_of_others(&texts.iter().map(read).collect::<Vec<_>>())))
-}
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
 pub struct DisguisedWord {
@@ -204,7 +75,7 @@ impl Suspect {
     }
 }
 
-fn ends(range: Range<usize>) -> (usize, usize) {
+pub fn ends(range: Range<usize>) -> (usize, usize) {
     (range.start, range.end)
 }
 

@@ -4,9 +4,11 @@ mod align;
 mod archive;
 mod meaning;
 mod measure;
+mod overlap;
 mod page;
 mod pattern;
 mod pdfium;
+mod reference;
 mod run;
 mod search;
 mod word_set;
@@ -16,8 +18,7 @@ mod writer;
 mod _native {
     #[pymodule_export]
     use crate::align::{
-        Alignment, Common, DisguisedWord, Makeup, Overlap, Piece, Suspect, align_texts,
-        common_runs, has_words, near_copies, shares_of_others, signature, template_spans,
+        Common, DisguisedWord, Suspect, align_texts, common_runs, has_words, template_spans,
         word_spans,
     };
     #[pymodule_export]
@@ -32,9 +33,13 @@ mod _native {
         sentences, spellings, vocabulary,
     };
     #[pymodule_export]
+    use crate::overlap::{near_copies, shares_of_others, signature};
+    #[pymodule_export]
     use crate::page::{Fragment, PageReader, PageText, looks_like_text};
     #[pymodule_export]
     use crate::pattern::Pattern;
+    #[pymodule_export]
+    use crate::reference::{entry_end, is_bibliographic, is_mostly_details, is_published};
     #[pymodule_export]
     use crate::run::{set_threads, threads};
     #[pymodule_export]

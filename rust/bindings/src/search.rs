@@ -4,11 +4,12 @@ use copytrail_core::index::{self, Counts, RankedHit, SearchOptions};
 use copytrail_core::{Error, text::Analysed};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 use rayon::prelude::*;
 
-use crate::align::{Overlap, Suspect};
+use crate::align::Suspect;
 use crate::archive::{Snapshot, Stored};
+use crate::overlap::Overlap;
 use crate::run::parallel;
 
 /// Hits' claims to places within the limit on candidates. Only this module looks inside.
@@ -55,7 +56,7 @@ impl ArchiveTotals {
 
 #[pyclass(frozen, get_all, module = "copytrail._native")]
 pub struct Retrieval {
-    sources: Vec<(Py<Stored>, Py<Overlap>)>,
+    sources: Py<PyList>,
     blocks: usize,
     limited: bool,
     ranked_hits: RankedHits,
@@ -130,9 +131,9 @@ pub fn search(
     let wrapped = |(overlaps, found): (Vec<Overlap>, index::Retrieval)| {
         let sources = (found.candidates.into_iter().zip(overlaps))
             .filter(|(_, overlap)| !(screen && overlap.is_empty()))
-            .map(|(each, overlap)| Ok((Py::new(py, Stored(each.stored))?, Py::new(py, overlap)?)));
+            .map(|(each, overlap)| (Stored(each.stored), overlap));
         Ok(Retrieval {
-            sources: sources.collect::<PyResult<_>>()?,
+            sources: PyList::new(py, sources.collect::<Vec<_>>())?.unbind(),
             blocks: found.background.blocks,
             limited: found.limited,
             ranked_hits: RankedHits(found.ranked_hits),

@@ -2,7 +2,7 @@ use copytrail_core::text::{self, Run};
 use pyo3::prelude::*;
 
 #[pyclass(frozen, eq, module = "copytrail._native")]
-#[derive(Clone, PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct WordSet(pub text::WordSet);
 
 #[pymethods]
@@ -27,6 +27,11 @@ impl WordSet {
     #[staticmethod]
     fn held_by(sets: Vec<Py<Self>>, least: usize) -> Self {
         Self(text::WordSet::held_by(sets.iter().map(|set| &set.get().0), least))
+    }
+
+    fn with_ends_moved(&self, by: i32) -> Self {
+        let moved = |&(first, end): &Run| (first, end.saturating_add_signed(by));
+        Self(text::WordSet::new(self.0.runs().iter().map(moved).collect()))
     }
 
     fn __getnewargs__(&self) -> (Vec<Run>,) {

@@ -7,6 +7,7 @@ pub mod interrupt;
 pub mod meaning;
 pub mod measure;
 pub mod page;
+pub mod reference;
 pub mod storage;
 pub mod text;
 

@@ -2,6 +2,7 @@
 
 import re
 
+from copytrail.engine.rules.reference_lists import is_entry
 from copytrail.engine.rules.sentences import Spans, joined
 from copytrail.model.document import Document
 
@@ -37,9 +38,6 @@ def citation_spans(document: Document) -> Spans:
 
 
 def _only_cites(note: str) -> bool:
-    # Its patterns are slow to compile, and most documents have no footnotes.
-    from copytrail.engine.rules.reference_entries import is_entry
-
     note = re.sub(r"^\d{0,3}\s*(?:See,? (?:also |e\.g\.,? )?|Cf\. )?", "", " ".join(note.split()))
     return (
         bool(re.fullmatch(_SHORT_NOTE, note))

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from copytrail.engine.rules.reference_entries import (
-    MARKER,
-    entry_end,
-    is_mostly_details,
-    is_published,
-)
+from copytrail import _native
+from copytrail._native import is_mostly_details, is_published
 
+_MARKER = re.compile(
+    r"\s*(?:\[[^\]\n]{1,25}\]|\(?\d{1,3}[.)](?![\d.]|\s*\Z)|[-*•]\s"
+    r"|\\bibitem(?:\[.*?\])?\{.*?\})\s*"
+)
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
-_ENDS_ENTRY = re.compile(r"(?:[.。．)\]}\d/]|://\S+)\s*$")
 # In characters. A file can run several entries together in one paragraph.
 _LONGEST_CHUNK, _MOST_READ = 700, 5000
 # An entry may be wrapped so that its authors, title and publisher each end a line.
@@ -32,6 +31,17 @@ class _Chunk(NamedTuple):
     """Neither the end of a paragraph nor a list's marker comes before it."""
 
 
+def entry_end(text: str) -> int:
+    """Where the entry with which the text starts ends, or 0."""
+    start = marker.end() if (marker := _MARKER.match(text)) else 0
+    length = _native.entry_end(text[start:])
+    return start + length if length else 0
+
+
+def is_entry(text: str) -> bool:
+    return entry_end(text) >= len(text.rstrip()) > 0
+
+
 def entries_from(
     text: str, start: int, most_misses: int = _MOST_MISSES
 ) -> Iterator[tuple[int, int]]:
@@ -41,7 +51,7 @@ def entries_from(
         chunk = ahead[0]
         if chunk.start >= reached:
             end, own = _end_of_entry(text, ahead), text[chunk.start : chunk.end]
-            is_after_entry = reached > start and not (misses or MARKER.match(own))
+            is_after_entry = reached > start and not (misses or _MARKER.match(own))
             if (
                 not end
                 and is_after_entry
@@ -70,11 +80,16 @@ def _end_of_entry(text: str, chunks: Sequence[_Chunk]) -> int:
     return end
 
 
+def _could_end_entry(line: str) -> bool:
+    last = line.rsplit(maxsplit=1)[-1]
+    return last[-1] in ".。．)]}/" or last[-1].isdecimal() or "://" in last
+
+
 def _chunks(text: str, start: int) -> Iterator[_Chunk]:
     first, last, may_continue = None, start, False
     for line in _LINE.finditer(text, start):
         # A blank line in the middle of a sentence is a column's or a page's end.
-        is_break = bool(MARKER.match(line[1])) if line[1].strip() else first is None
+        is_break = bool(_MARKER.match(line[1])) if line[1].strip() else first is None
         if first is not None and not line[1].strip():
             yield _Chunk(first, last, may_continue)
             first, may_continue = None, True
@@ -85,7 +100,7 @@ def _chunks(text: str, start: int) -> Iterator[_Chunk]:
             may_continue = False
         if line[1].strip():
             first, last = line.start() if first is None else first, line.end(1)
-            if _ENDS_ENTRY.search(line[1][-300:]):
+            if _could_end_entry(line[1]):
                 yield _Chunk(first, last, may_continue)
                 first, may_continue = None, True
     if first is not None:

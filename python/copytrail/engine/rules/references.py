@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
-from copytrail._native import Pattern
+from copytrail._native import Pattern, is_published
+from copytrail.engine.rules.reference_lists import entries_from, is_entry
 from copytrail.engine.rules.sentences import Spans, joined
 
 _TITLES = (
@@ -64,7 +65,7 @@ def _headed(text: str) -> Spans:
         ):
             if (headings := headings + 1) > _MOST_HEADINGS:
                 break
-            entries = list(_entries_from(text, end))
+            entries = list(entries_from(text, end))
             spans += [(start, end), *entries] if entries else []
     return spans
 
@@ -80,7 +81,7 @@ def _unheaded(text: str, headed: Spans) -> Iterator[tuple[int, int]]:
             continue
         start = _entry_start(text, date)
         if start is not None and start >= reached and _starts_list(text, start):
-            run = list(_entries_from(text, start))
+            run = list(entries_from(text, start))
             yield from (*_heading_above(text, run[0][0]), *run)
             reached = run[-1][1]
         else:
@@ -95,18 +96,9 @@ def _entry_start(text: str, date: int) -> int | None:
 
 
 def _starts_list(text: str, start: int) -> bool:
-    from copytrail.engine.rules.reference_entries import is_entry, is_published
-
-    entries = (text[first:end] for first, end in _entries_from(text, start, most_misses=1))
+    entries = (text[first:end] for first, end in entries_from(text, start, most_misses=1))
     first = list(islice(filter(is_entry, entries), 2 * _FEWEST_ENTRIES))
     return len(first) >= _FEWEST_ENTRIES and sum(map(is_published, first)) >= 2
-
-
-def _entries_from(text: str, start: int, **limit: int) -> Iterator[tuple[int, int]]:
-    # Its patterns are slow to compile, and most documents have no list.
-    from copytrail.engine.rules.reference_lists import entries_from
-
-    return entries_from(text, start, **limit)
 
 
 def _heading_above(text: str, start: int) -> Spans:

@@ -25,9 +25,6 @@ fn triples(words: &[Word]) -> impl Iterator<Item = u64> {
 
 /// The suspect's words at which a triple starts that the source has anywhere.
 pub fn shared_triples(suspect: &[Word], source: &[Word], passages: &[Passage]) -> WordSet {
-    if passages.is_empty() {
-        return WordSet::default();
-    }
     let around = |words: &Range<usize>| {
         (words.start.saturating_sub(REACH) as u32, suspect.len().min(words.end + REACH) as u32)
     };
@@ -69,14 +66,26 @@ fn signature_of(triples: impl Iterator<Item = u64>) -> Signature {
 }
 
 /// An estimate of the triples that both texts have, over those that either has.
-fn resemblance(x: &Signature, y: &Signature) -> f32 {
+fn resemblance(x: &[u16], y: &[u16]) -> f32 {
+    let (equal, used) = compare(x, y);
+    f32::from(equal) / f32::from(used.max(1))
+}
+
+/// How many bins are equal, and how many are used.
+fn compare(x: &[u16], y: &[u16]) -> (u16, u16) {
     let (mut used, mut equal) = (0u16, 0u16);
     for (&ours, &theirs) in x.iter().zip(y) {
         let is_used = ours | theirs != EMPTY;
         used += u16::from(is_used);
         equal += u16::from(is_used && ours == theirs);
     }
-    f32::from(equal) / f32::from(used.max(1))
+    (equal, used)
+}
+
+fn are_near_copies(x: &Signature, y: &Signature) -> bool {
+    // Most are far apart, which the first bins show.
+    let (equal, used) = compare(&x[..BINS / 8], &y[..BINS / 8]);
+    (used < 16 || 8 * equal > used) && resemblance(x, y) >= NEAR_COPY
 }
 
 /// For each text with its length, the mean share of the others that it holds. The largest is left
@@ -103,9 +112,8 @@ pub fn near_copies(signatures: &[Signature]) -> Vec<usize> {
         let mut reached = vec![first];
         while let Some(text) = reached.pop() {
             firsts[text] = first;
-            let is_near = |other: &mut usize| {
-                resemblance(&signatures[text], &signatures[*other]) >= NEAR_COPY
-            };
+            let is_near =
+                |other: &mut usize| are_near_copies(&signatures[text], &signatures[*other]);
             reached.extend(waiting.extract_if(.., is_near));
         }
     }

@@ -33,7 +33,8 @@ pub fn screened<'a>(
     near.chunk_by(|x, y| y - x <= BEFORE + AFTER).map(around).filter(move |words| {
         // The whole is prepared only once.
         match 2 * words.len() > suspect.length && suspect.length < 4 * block.len() + AFTER {
-            true => passes(suspect),
+            // Testing the two whole texts would be the same work as aligning them.
+            true => block.len() == source_words || passes(suspect),
             false => passes(&suspect.excerpt(std::slice::from_ref(words), 0)),
         }
     })
