@@ -46,7 +46,7 @@ _Alignment = tuple[
     tuple[int, int, int, int, int, int],
     float,
     bool,
-    list[tuple[int, int, int]] | None,
+    bytes | None,
 ]
 """As in `model.alignment`, with whether it is verbatim for its kind."""
 Overlap = tuple[list[_Alignment], WordSet, WordSet, bytes, bytes]
@@ -167,6 +167,7 @@ def search(
     in_set: KeptBlocks | None = None,
     is_left_out: Callable[[bytes], bool] | None = None,
     totals: ArchiveTotals | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> list[Retrieval]: ...
 
 # Stores

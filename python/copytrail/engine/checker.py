@@ -63,6 +63,7 @@ class Checker:
 
     def report(self, query: Query, evidence: Evidence) -> Report:
         """For a caller that has searched by itself."""
+        query.label_structure()
         document = query.document = with_known_metadata(query.document, evidence.namesakes)
         if evidence.identical and not document.is_unnamed and not _is_archived(document, evidence):
             self._hint.send(identical_text(document.id, evidence.identical))

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from copytrail.engine.meaning.retrieval import Nearest
 
 
-
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """What a corpus has on a document."""
@@ -189,6 +188,7 @@ class ShardCorpus:
                 in_set=self._in_set if analysis == snapshots[0].analysis else None,
                 is_left_out=is_left_out if exclusion.patterns or exclusion.before else None,
                 totals=totals,
+                meanwhile=lambda: [query.label_structure() for query in queries],
             )
             for analysis in sorted({snapshot.analysis for snapshot in snapshots})
         )
@@ -227,13 +227,14 @@ class ShardCorpus:
 
 
 def _match(header: Header, overlap: "_native.Overlap", scored: Scored) -> Match:
+    """In tuples, which the garbage collector need not search."""
     alignments = tuple(
         Alignment(
             span,
             text,
             tuple(map(Piece._make, pieces)),
-            tiles,
-            identical,
+            tuple(tiles),
+            tuple(identical),
             Makeup._make(makeup),
             score,
             "verbatim" if is_verbatim else "edited" if score >= CLOSE else "reworded",

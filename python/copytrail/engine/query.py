@@ -48,8 +48,7 @@ class Query:
         if prompt and not self.is_only_prompt:
             self.prompt_words = len(self.counted - self.matchable)
             self._set_aside("prompt", self.counted - self.matchable)
-        if not settings.options["keep_stock"]:
-            self._label_structure()
+        self._is_labelled = settings.options["keep_stock"]
 
     @property
     def every_word(self) -> WordSet:
@@ -67,7 +66,12 @@ class Query:
         self.counted -= words
         self.set_aside += [SetAside(*span, reason) for span in self.suspect.spans_of(words.runs)]
 
-    def _label_structure(self) -> None:
+    def label_structure(self) -> None:
+        """Sets aside title pages, thanks and the like. A lookup needs none of it, and so has it
+        done while the core searches."""
+        if self._is_labelled:
+            return
+        self._is_labelled = True
         found = {why: self._words_in(own) for why, own in structure_spans(self.document).items()}
         if self.counted - union(found.values()):  # otherwise it is what the document is about
             for reason, words in found.items():

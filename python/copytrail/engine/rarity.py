@@ -33,18 +33,23 @@ class Rarity:
         self._evidence = evidence
         self._own = sum(not header.earlier for header in evidence.namesakes)
 
-    def surprises(self, passage: MatchedPassage, without: WordSet, roughly: bool = False) -> list[float]:
+    def surprises(
+        self, passage: MatchedPassage, without: WordSet, roughly: bool = False
+    ) -> list[float]:
         """For each of its phrases, the log of how much rarer it is than an everyday one.
 
         It is endless where there is nothing to go by: without an archive, for a passage by meaning,
         and for one that is too long to be chance. `roughly` is quicker and never gives more: it leaves
         out only this passage's own source.
         """
-        if passage.alignment.phrases is None:
+        if passage.alignment.packed_phrases is None:
             return [math.inf]
         everyday = (self._evidence.blocks + _UNSEEN_BLOCKS) / _EVERYDAY
         return [
-            _surprise(blocks - self._own - (1 if roughly else self._discounted(position, number)), everyday)
+            _surprise(
+                blocks - self._own - (1 if roughly else self._discounted(position, number)),
+                everyday,
+            )
             for position, number, blocks in passage.alignment.phrases
             if position in passage.words and position not in without
         ]
@@ -68,13 +73,17 @@ class Rarity:
     def _in_short(self) -> defaultdict[int, list[int]]:
         places = defaultdict(list)
         for place, alignment in self._alignments():
-            for _, number, _ in alignment.phrases or ():
+            for _, number, _ in alignment.phrases:
                 places[number].append(place)
         return places
 
     @cached_property
     def _long(self) -> list[tuple[int, WordSet]]:
-        return [(p, WordSet(own.identical)) for p, own in self._alignments() if own.phrases is None]
+        return [
+            (p, WordSet(own.identical))
+            for p, own in self._alignments()
+            if own.packed_phrases is None
+        ]
 
     @cached_property
     def _copies(self) -> list[list[int]]:

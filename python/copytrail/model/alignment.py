@@ -1,6 +1,7 @@
 """What two texts share, before any rule or credit is applied."""
 
-from collections.abc import Mapping, Sequence
+import struct
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,9 +46,14 @@ class Alignment(NamedTuple):
     makeup: Makeup
     score: float
     kind: Kind
-    phrases: Sequence[tuple[int, int, int]] | None = None
-    """If it is short and from an archive: for each fingerprint that both sides have, its position
-    in the document, its number, and how many of the archive's blocks hold it."""
+    packed_phrases: bytes | None = None
+    """It has them if it is short and from an archive. Most are never looked at."""
+
+    @property
+    def phrases(self) -> Iterator[tuple[int, int, int]]:
+        """For each fingerprint that both sides have: its position in the document, its number, and
+        how many of the archive's blocks hold it."""
+        return struct.iter_unpack("<3I", self.packed_phrases or b"")
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ type Piece = (Span, Words, (String, String));
 type Makeup = (usize, usize, usize, usize, usize, usize);
 /// As the fields of Python's `Alignment`, with whether it is verbatim for its kind.
 type Alignment =
-    (Span, String, Vec<Piece>, Vec<Span>, Vec<Words>, Makeup, f64, bool, Option<Vec<Phrase>>);
+    (Span, String, Vec<Piece>, Vec<Span>, Vec<Words>, Makeup, f64, bool, Option<Vec<u8>>);
 
 #[derive(Default, IntoPyObject)]
 pub struct Overlap(Vec<Alignment>, WordSet, WordSet, Vec<u8>, Vec<u8>);
@@ -65,7 +65,7 @@ fn alignment(passage: Passage, phrases: Option<Vec<Phrase>>) -> Alignment {
         (words, numbers, particulars, replaced, wording, values),
         passage.score,
         passage.verbatim,
-        phrases,
+        phrases.map(|all| all.as_flattened().iter().flat_map(|own| own.to_le_bytes()).collect()),
     )
 }
 

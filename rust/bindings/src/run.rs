@@ -92,23 +92,36 @@ pub fn parallel<T: Send>(
     py: Python<'_>,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
+    parallel_beside(py, None, work)
+}
+
+/// The main thread calls `meanwhile` while it waits. Others have company enough, and call it first.
+pub fn parallel_beside<T: Send>(
+    py: Python<'_>,
+    meanwhile: Option<Py<PyAny>>,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> PyResult<T> {
     let is_main = is_main_thread(py)?;
     let pool = pool(py, is_main)?;
+    let call =
+        || meanwhile.as_ref().map(|own| Python::attach(|py| own.call0(py).map(drop))).transpose();
+    let stop = |_: &PyErr| pool.stop.store(true, Ordering::Relaxed);
     if !is_main {
+        call()?;
         return py.detach(|| here(|| pool.threads.install(work)));
     }
     let result = py.detach(|| {
         let (sender, receiver) = mpsc::channel();
         pool.threads.in_place_scope(|scope| {
             scope.spawn(move |_| drop(sender.send(here(work))));
+            call().inspect_err(stop)?;
             loop {
                 match receiver.recv_timeout(SIGNAL_POLL) {
                     Ok(result) => return result,
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(lost) => return Err(InternalError::new_err(lost.to_string())),
                 }
-                Python::attach(|py| py.check_signals())
-                    .inspect_err(|_| pool.stop.store(true, Ordering::Relaxed))?;
+                Python::attach(|py| py.check_signals()).inspect_err(stop)?;
             }
         })
     });

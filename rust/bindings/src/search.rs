@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::align::Suspect;
 use crate::archive::{Snapshot, Stored};
 use crate::overlap::Overlap;
-use crate::run::parallel;
+use crate::run::{parallel, parallel_beside};
 
 /// Hits' claims to places within the limit on candidates. Only this module looks inside.
 #[pyclass(frozen, module = "copytrail._native")]
@@ -94,7 +94,8 @@ pub fn cutoffs(parts: Vec<Py<RankedHits>>) -> RankedHits {
 
 /// Retrieves and aligns. Each suspect comes with its own headers, which are passed over.
 #[pyfunction]
-#[pyo3(signature = (suspects, snapshots, *, screen, in_set=None, is_left_out=None, totals=None))]
+#[pyo3(signature = (suspects, snapshots, *, screen, in_set=None, is_left_out=None, totals=None, meanwhile=None))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn search(
     py: Python<'_>,
     suspects: Vec<(Py<Suspect>, Vec<PyBackedBytes>)>,
@@ -103,6 +104,7 @@ pub fn search(
     in_set: Option<&KeptBlocks>,
     is_left_out: Option<Py<PyAny>>,
     totals: Option<&ArchiveTotals>,
+    meanwhile: Option<Py<PyAny>>,
 ) -> PyResult<Vec<Retrieval>> {
     let ask = is_left_out.map(|test| {
         move |header: &[u8]| {
@@ -126,8 +128,9 @@ pub fn search(
         let aligned = found.candidates.par_iter().with_max_len(1).map(|c| c.align(suspect, take));
         Ok((aligned.collect::<Result<Vec<_>, Error>>()?, found))
     };
-    let answers: Vec<_> =
-        parallel(py, || suspects.par_iter().with_max_len(1).map(look_up).collect())?;
+    let answers: Vec<_> = parallel_beside(py, meanwhile, || {
+        suspects.par_iter().with_max_len(1).map(look_up).collect()
+    })?;
     let wrapped = |(overlaps, found): (Vec<Overlap>, index::Retrieval)| {
         let sources = (found.candidates.into_iter().zip(overlaps))
             .filter(|(_, overlap)| !(screen && overlap.is_empty()))

@@ -23,6 +23,7 @@ _WHOLE_UNITS = 200
 
 
 def side_of(query: Query) -> Side:
+    query.label_structure()
     aside = query.every_word - (query.counted & query.matchable)
     return Side(query.document.text, query.settings.model, aside)
 

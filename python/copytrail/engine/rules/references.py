@@ -33,7 +33,9 @@ _FEWEST_ENTRIES = 3
 _LONGEST_ENTRY = 700
 _LONG_TITLE, _LONG_TITLE_WORDS = re.compile(r"(?:[^.?!。]|\.(?=\d)){50,}+"), 18
 # What follows a title: a number or a publisher, with its marks.
-_AS_PUBLISHED = re.compile(r"\d ?[–‑:(-] ?\d|://|[)\].] ?\d|\w\.? ?[:：] ?[^\W\da-z]")
+_AS_PUBLISHED = re.compile(
+    r"[–‑:：().\]-](?:(?<=\d[–‑:(-]) ?\d|(?<=[)\].]) ?\d|(?<=:)//|(?<=[:：]) ?[^\W\da-z])"
+)
 
 
 def reference_spans(text: str) -> Spans:

@@ -11,6 +11,8 @@ const BEFORE: usize = 60;
 const AFTER: usize = 90;
 /// A block's weights differ from its whole source's, so it need only reach this share of the score.
 const LENIENCE: f32 = 0.8;
+/// In pairs of words. Two such texts are aligned sooner than an excerpt is prepared.
+const SMALL_PAIR: usize = 3_000_000;
 
 /// The suspect's words around some of `near`, which is sorted, that may share a passage with
 /// `block`. `source_words` is the length of the whole source.
@@ -33,8 +35,8 @@ pub fn screened<'a>(
     near.chunk_by(|x, y| y - x <= BEFORE + AFTER).map(around).filter(move |words| {
         // The whole is prepared only once.
         match 2 * words.len() > suspect.length && suspect.length < 4 * block.len() + AFTER {
-            // Testing the two whole texts would be the same work as aligning them.
-            true => block.len() == source_words || passes(suspect),
+            _ if block.len() == source_words && suspect.length * source_words <= SMALL_PAIR => true,
+            true => passes(suspect),
             false => passes(&suspect.excerpt(std::slice::from_ref(words), 0)),
         }
     })

@@ -1,5 +1,7 @@
 //! How usual in an archive the wording of a passage is.
 
+use foldhash::HashSet;
+
 use super::fingerprints::fingerprints;
 use super::query::Counts;
 use crate::align::{Filter, Passage};
@@ -10,7 +12,7 @@ const LONGEST: usize = 400;
 
 /// A fingerprint that a passage shares: its position in the suspect, its number among the suspect's
 /// fingerprints, and how many blocks hold it.
-pub type Phrase = (u32, u32, u32);
+pub type Phrase = [u32; 3];
 
 /// For each of a query's fingerprints, in order, how many blocks hold it.
 pub struct Background {
@@ -52,15 +54,16 @@ impl Background {
         }
         let mut shared = Vec::new();
         for piece in pieces() {
-            let theirs = fingerprints(&b.words[piece.b.clone()]);
+            let theirs = fingerprints(&b.words[piece.b.clone()]).into_iter();
+            let theirs: HashSet<u32> = theirs.map(|print| print.value).collect();
             let ours = fingerprints(&a.words[piece.a.clone()]).into_iter();
-            let both = ours.filter(|print| theirs.iter().any(|other| other.value == print.value));
+            let both = ours.filter(|print| theirs.contains(&print.value));
             shared.extend(both.map(|print| (print.value, piece.a.start as u32 + print.position)));
         }
         shared.sort_unstable();
         shared.dedup_by_key(|(value, _)| *value);
         let phrase = |(value, position)| {
-            self.number_of(value).map(|number| (position, number, self.holding[number as usize]))
+            self.number_of(value).map(|number| [position, number, self.holding[number as usize]])
         };
         Some(shared.into_iter().filter_map(phrase).collect())
     }
