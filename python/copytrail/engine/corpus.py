@@ -180,6 +180,10 @@ class ShardCorpus:
         def is_left_out(stored: bytes) -> bool:
             return first.exclusion_of(self._header(stored)) is not None
 
+        def label_structures() -> None:
+            for query in queries:
+                query.label_structure()
+
         by_analysis = (
             _native.search(
                 [(query.suspect, skipped) for query, skipped in zip(queries, own, strict=True)],
@@ -188,7 +192,7 @@ class ShardCorpus:
                 in_set=self._in_set if analysis == snapshots[0].analysis else None,
                 is_left_out=is_left_out if exclusion.patterns or exclusion.before else None,
                 totals=totals,
-                meanwhile=lambda: [query.label_structure() for query in queries],
+                meanwhile=label_structures,
             )
             for analysis in sorted({snapshot.analysis for snapshot in snapshots})
         )

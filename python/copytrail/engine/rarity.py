@@ -39,8 +39,8 @@ class Rarity:
         """For each of its phrases, the log of how much rarer it is than an everyday one.
 
         It is endless where there is nothing to go by: without an archive, for a passage by meaning,
-        and for one that is too long to be chance. `roughly` is quicker and never gives more: it leaves
-        out only this passage's own source.
+        and for one that is too long to be chance. `roughly` is quicker and never gives more, since
+        it discounts only this passage's own source.
         """
         if passage.alignment.packed_phrases is None:
             return [math.inf]

@@ -14,8 +14,8 @@ from filelock import FileLock
 
 from copytrail.model.result import from_plain
 from copytrail.server.config import Config
+from copytrail.server.work.context import JobContext
 from copytrail.server.work.dispatcher import Dispatcher
-from copytrail.server.work.workshop import Workshop
 
 
 def _end_with_the_server() -> None:
@@ -34,7 +34,7 @@ def main() -> None:
         os.nice(10)  # pages come first
     gc.freeze()  # the libraries' objects need never be searched again
     with FileLock(config.folder / "worker.lock"):
-        Dispatcher(Workshop(config)).run()
+        Dispatcher(JobContext(config)).run()
 
 
 if __name__ == "__main__":

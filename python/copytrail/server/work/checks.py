@@ -17,8 +17,8 @@ from copytrail.model.score import author_row
 from copytrail.server import access, reviews, submissions
 from copytrail.server.tables import Citation, Collection, Job, Submission, storable
 from copytrail.server.work.classes import class_of
+from copytrail.server.work.context import JobContext
 from copytrail.server.work.fair_pool import Task
-from copytrail.server.work.workshop import Workshop
 from copytrail.views.look_at import to_look_at
 from copytrail.views.names import file_name, title_of
 from copytrail.views.redaction import redacted
@@ -33,20 +33,20 @@ class Checked:
     """The code and the cause, if it has no report."""
 
 
-def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Task[Checked]]:
+def prepare(context: JobContext, session: Session, jobs: Sequence[Job]) -> list[Task[Checked]]:
     known = access.submissions_among(session, (job.subject for job in jobs))
     by_owner = defaultdict(list)
     theirs = Submission.owner.in_({submission.owner for submission in known.values()} - {""})
     columns = Submission.owner, Submission.id, Collection
     for owner, name, place in session.execute(select(*columns).join(Collection).where(theirs)):
         by_owner[owner].append((name, place))
-    archives = list(filter(None, [shop.archive, *shop.references]))
+    archives = list(filter(None, [context.archive, *context.references]))
 
-    classes = cache(partial(class_of, shop, session))
+    classes = cache(partial(class_of, context, session))
 
     @cache
     def templates(collection_id: str) -> list[Document]:
-        return list(map(Document, shop.files.texts(collection_id, "template")))
+        return list(map(Document, context.files.texts(collection_id, "template")))
 
     def task(submission: Submission) -> Callable[[], Checked]:
         if submission.status != "COMPLETE":
@@ -59,10 +59,12 @@ def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Task[
             "exclude_quotes": asked.get("exclude_quotes") or collection.excludes_quotes,
             "keep_references": asked.get("keep_references", False),
             "min_words": asked.get("min_words", 0),
-            "meaning": shop.config.meaning,
+            "meaning": context.config.meaning,
         }
         in_class = classes(collection.id)
-        return partial(_check, shop, submission.id, in_class, archives, options, frozenset(owned))
+        return partial(
+            _check, context, submission.id, in_class, archives, options, frozenset(owned)
+        )
 
     return [(known[job.subject].collection_id, task(known[job.subject])) for job in jobs]
 
@@ -76,7 +78,7 @@ def _no_sources(submission: Submission, owned: Mapping[str, Collection]) -> Iter
 
 
 def _check(
-    shop: Workshop,
+    context: JobContext,
     submission_id: str,
     in_class: Class,
     archives: Sequence[Archive],
@@ -84,23 +86,23 @@ def _check(
     owned: frozenset[str],
 ) -> Checked:
     try:
-        document = shop.texts.load(submission_id)
+        document = context.texts.load(submission_id)
     except FileNotFoundError:
         return Checked()
-    shop.texts.release(submission_id)
+    context.texts.release(submission_id)
     try:
         report = check_in(in_class, document, archives, **options)
     except ReadError as error:
         return Checked(error=("TOO_LITTLE_TEXT", error.cause))
-    references = (each.path.name for each in shop.references if each.path)
+    references = (each.path.name for each in context.references if each.path)
     return Checked(replace(report, searched_in=("this server's submissions", *references)), owned)
 
 
-def record(shop: Workshop, done: Sequence[tuple[Job, Checked]]) -> None:
+def record(context: JobContext, done: Sequence[tuple[Job, Checked]]) -> None:
     jobs = [job for job, _ in done]
     subjects = [job.subject for job in jobs]
-    reports, cited = _save(shop, {job.subject: own.report for job, own in done if own.report})
-    with shop.finishing(jobs) as session:
+    reports, cited = _save(context, {job.subject: own.report for job, own in done if own.report})
+    with context.finishing(jobs) as session:
         known = access.submissions_among(session, set().union(*cited.values(), subjects))
         # Other settings may have been asked for meanwhile.
         others = select(Job.kind, Job.subject).where(
@@ -128,27 +130,27 @@ def record(shop: Workshop, done: Sequence[tuple[Job, Checked]]) -> None:
 
 
 def _save(
-    shop: Workshop, reports: Mapping[str, Report]
+    context: JobContext, reports: Mapping[str, Report]
 ) -> tuple[dict[str, Report], dict[str, set[str]]]:
     """Gives the reports as they are saved, and the submissions among the sources of each.
 
     The citations come first, so that no crash can leave words where erasure would miss them.
     """
     sources = {name: {source.id for source in own.sources} for name, own in reports.items()}
-    with shop.saving:
-        with shop.database.reading() as session:
+    with context.saving:
+        with context.database.reading() as session:
             known = access.statuses_among(session, set().union(*sources.values(), reports))
         gone = {name for name, status in known.items() if status == "DELETED"}
         cited = {name: sources[name] & known.keys() for name in reports.keys() - gone}
         if pairs := {(source, name) for name, own in cited.items() for source in own - gone}:
-            with shop.database.writing() as session:
+            with context.database.writing() as session:
                 new = pairs - _citations(session, Citation.report_id.in_(cited))
                 session.add_all(Citation(source_id=source, report_id=name) for source, name in new)
         saved = {}
         for name in cited:
             hidden = dict.fromkeys(sources[name] & gone, access.DELETED)
             saved[name] = redacted(reports[name], hidden) if hidden else reports[name]
-        shop.files.save_all("report", saved)
+        context.files.save_all("report", saved)
     return saved, cited
 
 

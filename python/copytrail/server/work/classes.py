@@ -16,17 +16,17 @@ from copytrail.engine.prompts import FEWEST_AUTHORS, MOST_AUTHORS
 from copytrail.engine.settings import template_spans
 from copytrail.server import access, submissions
 from copytrail.server.tables import Collection, Job, Submission
-from copytrail.server.work.workshop import Workshop
+from copytrail.server.work.context import JobContext
 
 _MOST_FILES = 4
 _SUBMISSION_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def class_of(shop: Workshop, session: Session, collection_id: str) -> Class:
+def class_of(context: JobContext, session: Session, collection_id: str) -> Class:
     ids = session.scalars(select(Submission.id).where(Submission.collection_id == collection_id))
     return Class(
         dict.fromkeys(ids, Member()),
-        tuple(shop.files.texts(collection_id, "prompts")),
+        tuple(context.files.texts(collection_id, "prompts")),
         is_handed_in=_SUBMISSION_ID.fullmatch,
     )
 
@@ -50,24 +50,24 @@ def note_deleted(session: Session, collection: Collection) -> None:
         submissions.enqueue(session, "prompt", collection.id)
 
 
-def find_prompt(shop: Workshop, job: Job) -> None:
-    with shop.database.reading() as session:
+def find_prompt(context: JobContext, job: Job) -> None:
+    with context.database.reading() as session:
         in_class, authors = (
-            class_of(shop, session, job.subject),
+            class_of(context, session, job.subject),
             _first_authors(session, job.subject),
         )
-    sample = list(_texts(shop, chain(*authors)))
+    sample = list(_texts(context, chain(*authors)))
     if len(authors) >= FEWEST_AUTHORS:
-        prompts = prompts_of(in_class, sample, [shop.archive, *shop.references])
+        prompts = prompts_of(in_class, sample, [context.archive, *context.references])
     else:  # too few to show one, so they keep what they have
         prompts = [p for p in in_class.prompts if any(template_spans(d.text, [p]) for d in sample)]
-    with shop.saving, shop.finishing([job]) as session:
+    with context.saving, context.finishing([job]) as session:
         collection = session.get_one(Collection, job.subject)
         collection.prompt_sample = len(authors)
         if "DELETED" in access.statuses_among(session, chain(*authors)).values():
             submissions.enqueue(session, "prompt", job.subject)
         elif not collection.is_deleted and (tuple(prompts) != in_class.prompts or job.starts > 1):
-            shop.files.save(job.subject, "prompts", prompts)
+            context.files.save(job.subject, "prompts", prompts)
             submissions.check_again(session, job.subject)
 
 
@@ -82,7 +82,7 @@ def _first_authors(session: Session, collection_id: str) -> list[list[str]]:
     return [ids[-_MOST_FILES:] for ids in islice(by_owner.values(), MOST_AUTHORS)]
 
 
-def _texts(shop: Workshop, ids: Iterable[str]) -> Iterator[Document]:
+def _texts(context: JobContext, ids: Iterable[str]) -> Iterator[Document]:
     for name in ids:
         with suppress(FileNotFoundError):  # it has just been erased
-            yield shop.texts.load(name)
+            yield context.texts.load(name)

@@ -10,9 +10,9 @@ from sqlalchemy.orm import aliased
 from copytrail.server.tables import Job, JobKind, Submission
 from copytrail.server.work import archiving, checks, classes, intake, unpacking, webhooks
 from copytrail.server.work.clock import keep_time
+from copytrail.server.work.context import JobContext
 from copytrail.server.work.failures import USUAL_STARTS
 from copytrail.server.work.lanes import GATHER_SECONDS, BatchLane, Lane, StagedLane
-from copytrail.server.work.workshop import Workshop
 from copytrail.system.threads import threads_in_use
 
 _log = logging.getLogger("copytrail.server")
@@ -32,16 +32,16 @@ _DUE = (
 class Dispatcher:
     """A folder has one worker, so a job that it is not running is waiting, and needs no lease."""
 
-    def __init__(self, shop: Workshop) -> None:
-        self._shop = shop
+    def __init__(self, context: JobContext) -> None:
+        self._shop = context
         threads = threads_in_use() + 2
         self._lanes = [
-            Lane(shop, {"unpack": unpacking.unpack}, 2),
-            StagedLane(shop, "read", intake.prepare, intake.record, threads),
-            BatchLane(shop, {"index": archiving.index, "erase": archiving.erase}, 1),
-            Lane(shop, {"prompt": classes.find_prompt}, 2),
-            StagedLane(shop, "check", checks.prepare, checks.record, threads),
-            Lane(shop, {"deliver": webhooks.deliver}, 16),
+            Lane(context, {"unpack": unpacking.unpack}, 2),
+            StagedLane(context, "read", intake.prepare, intake.record, threads),
+            BatchLane(context, {"index": archiving.index, "erase": archiving.erase}, 1),
+            Lane(context, {"prompt": classes.find_prompt}, 2),
+            StagedLane(context, "check", checks.prepare, checks.record, threads),
+            Lane(context, {"deliver": webhooks.deliver}, 16),
         ]
 
     def run(self) -> NoReturn:
@@ -87,11 +87,11 @@ class Dispatcher:
             return []
         is_due = Job.kind.in_(lane.kinds) & (Job.not_before <= time.time())
         taken = [subject for _, subject in running]
-        suspects = _oldest_first(is_due & (Job.starts >= USUAL_STARTS), taken)
+        risky = _oldest_first(is_due & (Job.starts >= USUAL_STARTS), taken)
         in_order = _in_turns if isinstance(lane, StagedLane) else _oldest_first
         usual = in_order(is_due & (Job.starts < USUAL_STARTS), taken)
         with self._shop.database.reading() as session:
-            found = [*session.scalars(suspects.limit(max(0, lane.room_for_suspects)))]
+            found = [*session.scalars(risky.limit(max(0, lane.room_for_risky)))]
             found += session.scalars(usual.limit(room))
         free: dict[tuple[str, str], Job] = {}
         for job in found[:room]:

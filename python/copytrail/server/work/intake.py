@@ -13,8 +13,8 @@ from copytrail.reading.formats.extensions import READABLE, extension
 from copytrail.reading.kinds import kind_of
 from copytrail.server import access, submissions
 from copytrail.server.tables import Job, Submission
+from copytrail.server.work.context import JobContext
 from copytrail.server.work.fair_pool import Task
-from copytrail.server.work.workshop import Workshop
 
 # No passage can be recognised in fewer.
 _FEWEST_CHARACTERS = 20
@@ -28,15 +28,15 @@ class Unread(NamedTuple):
 Read = Document | Unread
 
 
-def prepare(shop: Workshop, session: Session, jobs: Sequence[Job]) -> list[Task[Read]]:
+def prepare(context: JobContext, session: Session, jobs: Sequence[Job]) -> list[Task[Read]]:
     known = access.submissions_among(session, (job.subject for job in jobs))
     asked = (known[job.subject] for job in jobs)
-    return [(each.collection_id, partial(_read, shop, each)) for each in asked]
+    return [(each.collection_id, partial(_read, context, each)) for each in asked]
 
 
-def _read(shop: Workshop, submission: Submission) -> Read:
+def _read(context: JobContext, submission: Submission) -> Read:
     try:
-        data = shop.files.path(submission.id, "original").read_bytes()
+        data = context.files.path(submission.id, "original").read_bytes()
     except FileNotFoundError:
         return Unread(*submissions.LOST)
     try:
@@ -45,14 +45,16 @@ def _read(shop: Workshop, submission: Submission) -> Read:
         return Unread(_error_code(submission.file_name, data, error), error.cause)
 
 
-def record(shop: Workshop, done: Sequence[tuple[Job, Read]]) -> None:
+def record(context: JobContext, done: Sequence[tuple[Job, Read]]) -> None:
     outcomes = {job.subject: outcome for job, outcome in done}
-    with shop.saving:
-        with shop.database.reading() as session:
+    with context.saving:
+        with context.database.reading() as session:
             statuses = access.statuses_among(session, outcomes)
         wanted = {name: read for name, read in outcomes.items() if statuses[name] == "PROCESSING"}
-        shop.texts.save({name: read for name, read in wanted.items() if isinstance(read, Document)})
-    with shop.finishing([job for job, _ in done]) as session:
+        context.texts.save(
+            {name: read for name, read in wanted.items() if isinstance(read, Document)}
+        )
+    with context.finishing([job for job, _ in done]) as session:
         known = access.submissions_among(session, outcomes).values()
         live = [submission for submission in known if submission.status == "PROCESSING"]
         for submission in live:

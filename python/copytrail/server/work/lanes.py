@@ -13,15 +13,15 @@ from typing import Any, Generic, TypeVar
 from sqlalchemy.orm import Session
 
 from copytrail.server.tables import Job, JobKind
+from copytrail.server.work.context import JobContext
 from copytrail.server.work.failures import (
     USUAL_STARTS,
     after_failure,
     give_up,
     is_hopeless,
-    is_suspect,
+    may_have_crashed,
 )
 from copytrail.server.work.fair_pool import FairPool, Task
-from copytrail.server.work.workshop import Workshop
 
 _log = logging.getLogger("copytrail.server")
 
@@ -37,11 +37,14 @@ class Lane:
     """Each job by itself."""
 
     def __init__(
-        self, shop: Workshop, jobs: Mapping[JobKind, Callable[[Workshop, Any], None]], threads: int
+        self,
+        context: JobContext,
+        jobs: Mapping[JobKind, Callable[[JobContext, Any], None]],
+        threads: int,
     ) -> None:
         self.kinds = tuple(jobs)
         self.running: dict[tuple[JobKind, str], Job] = {}
-        self._shop, self._jobs, self._threads = shop, jobs, threads
+        self._shop, self._jobs, self._threads = context, jobs, threads
         self._pool = ThreadPoolExecutor(threads)
 
     @property
@@ -49,12 +52,12 @@ class Lane:
         return self._threads - len(self.running)
 
     @property
-    def room_for_suspects(self) -> int:
+    def room_for_risky(self) -> int:
         """Few run at a time, so that a crash counts against few."""
-        return max(1, self._threads - 1) - sum(map(is_suspect, self.running.copy().values()))
+        return max(1, self._threads - 1) - sum(map(may_have_crashed, self.running.copy().values()))
 
     def chosen(self, free: list[Job]) -> list[Job]:
-        """Of the jobs that it has room for, with the suspects first, those that may start now."""
+        """Of the jobs that it has room for, with the risky ones first, those that may start now."""
         return free
 
     def start(self, jobs: Sequence[Job]) -> None:
@@ -62,9 +65,7 @@ class Lane:
         for job in filter(is_hopeless, jobs):
             cause = "the server stopped each time that it worked on it"
             self._pool.submit(self._end_with, partial(give_up, self._shop, job, cause), [job])
-        for group in _suspects_apart(
-            [job for job in jobs if not is_hopeless(job)], lambda job: job
-        ):
+        for group in _risky_apart([job for job in jobs if not is_hopeless(job)], lambda job: job):
             self._submit(group)
 
     def _submit(self, jobs: Sequence[Job]) -> None:
@@ -116,14 +117,14 @@ class StagedLane(Lane, Generic[Outcome]):
 
     def __init__(
         self,
-        shop: Workshop,
+        context: JobContext,
         kind: JobKind,
-        prepare: Callable[[Workshop, Session, Sequence[Job]], Sequence[Task[Outcome]]],
-        record: Callable[[Workshop, Sequence[tuple[Job, Outcome]]], None],
+        prepare: Callable[[JobContext, Session, Sequence[Job]], Sequence[Task[Outcome]]],
+        record: Callable[[JobContext, Sequence[tuple[Job, Outcome]]], None],
         threads: int,
     ) -> None:
-        super().__init__(shop, {kind: record}, threads)
-        self._prepare, self._record = prepare, partial(record, shop)
+        super().__init__(context, {kind: record}, threads)
+        self._prepare, self._record = prepare, partial(record, context)
         self._queue = FairPool(threads)
         self._done: SimpleQueue[tuple[Job, Outcome]] = SimpleQueue()
         threading.Thread(target=self._keep_recording, daemon=True).start()
@@ -137,8 +138,8 @@ class StagedLane(Lane, Generic[Outcome]):
             with self._shop.database.reading() as session:
                 tasks = self._prepare(self._shop, session, jobs)
             for job, (collection_id, task) in zip(jobs, tasks, strict=True):
-                # A suspect must not wait in the queue, where any restart would count against it.
-                if is_suspect(job):
+                # A risky job must not wait in the queue, where any restart would count against it.
+                if may_have_crashed(job):
                     self._pool.submit(self._work, job, task)
                 else:
                     self._queue.submit(collection_id, partial(self._work, job, task))
@@ -149,7 +150,7 @@ class StagedLane(Lane, Generic[Outcome]):
 
     def _keep_recording(self) -> None:
         while True:
-            for group in _suspects_apart(self._gathered(), lambda pair: pair[0]):
+            for group in _risky_apart(self._gathered(), lambda pair: pair[0]):
                 self._end_with(partial(self._record, group), [job for job, _ in group])
 
     def _gathered(self) -> list[tuple[Job, Outcome]]:
@@ -160,8 +161,8 @@ class StagedLane(Lane, Generic[Outcome]):
         return done + [self._done.get() for _ in range(self._done.qsize())]
 
 
-def _suspects_apart(items: Sequence[T], job_of: Callable[[T], Job]) -> Iterator[list[T]]:
+def _risky_apart(items: Sequence[T], job_of: Callable[[T], Job]) -> Iterator[list[T]]:
     """Each suspect alone, so that it takes no other with it, and then the rest as a group."""
-    yield from ([item] for item in items if is_suspect(job_of(item)))
-    if usual := [item for item in items if not is_suspect(job_of(item))]:
+    yield from ([item] for item in items if may_have_crashed(job_of(item)))
+    if usual := [item for item in items if not may_have_crashed(job_of(item))]:
         yield usual

@@ -14,32 +14,34 @@ from copytrail.courses import names as course_names
 from copytrail.model.document import digest_of
 from copytrail.server import submissions
 from copytrail.server.tables import Collection, Job, Submission, storable
-from copytrail.server.work.workshop import Workshop
+from copytrail.server.work.context import JobContext
 from copytrail.views.names import file_name
 
 
-def unpack(shop: Workshop, job: Job) -> None:
+def unpack(context: JobContext, job: Job) -> None:
     """Its subject is a folder of dropped files, whose name starts with the collection's id."""
-    folder = shop.files.incoming / job.subject
-    _take_all(shop, job, hand_ins(folder) if folder.exists() else ())
+    folder = context.files.incoming / job.subject
+    _take_all(context, job, hand_ins(folder) if folder.exists() else ())
 
 
-def give_up(shop: Workshop, job: Job, cause: str) -> None:
+def give_up(context: JobContext, job: Job, cause: str) -> None:
     name = str(
-        shop.files.incoming / job.subject / f"Files dropped at {submissions.stamp(job.created)}"
+        context.files.incoming / job.subject / f"Files dropped at {submissions.stamp(job.created)}"
     )
-    _take_all(shop, job, [HandIn(name, None, None, Failure(name, f"some may be missing: {cause}"))])
+    _take_all(
+        context, job, [HandIn(name, None, None, Failure(name, f"some may be missing: {cause}"))]
+    )
 
 
-def _take_all(shop: Workshop, job: Job, found: Iterable[HandIn]) -> None:
+def _take_all(context: JobContext, job: Job, found: Iterable[HandIn]) -> None:
     for hand_in in found:
-        _take(shop, job, hand_in)
-    shutil.rmtree(shop.files.incoming / job.subject, ignore_errors=True)
-    shop.drop(job)
+        _take(context, job, hand_in)
+    shutil.rmtree(context.files.incoming / job.subject, ignore_errors=True)
+    context.drop(job)
 
 
-def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
-    collection_id, folder = job.subject[:36], shop.files.incoming / job.subject
+def _take(context: JobContext, job: Job, hand_in: HandIn) -> None:
+    collection_id, folder = job.subject[:36], context.files.incoming / job.subject
     path = storable(hand_in.id.removeprefix(f"{folder.resolve()}/"))
     # With the student's own folders, which may be all that tells two of their files apart.
     exported = course_names.submission(path)
@@ -50,7 +52,7 @@ def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
     data = content if isinstance(content, bytes) else b""
     mark = f"{hand_in.identity}/{name}" if hand_in.identity else path
     own = str(uuid.uuid5(uuid.UUID(collection_id), f"{mark} {digest_of(data)}"))
-    with shop.saving, shop.database.writing() as session:
+    with context.saving, context.database.writing() as session:
         collection = session.get_one(Collection, collection_id)
         # The same file again is nothing new, unless an earlier drop's has been deleted.
         while (
@@ -66,7 +68,7 @@ def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
         submission = Submission(
             id=own,
             collection_id=collection_id,
-            owner=shop.owner_of(collection_id, hand_in.identity or own),
+            owner=context.owner_of(collection_id, hand_in.identity or own),
             created=job.created,
             owner_name=storable(hand_in.student or ""),
             file_name=name if hand_in.student else path,
@@ -81,7 +83,7 @@ def _take(shop: Workshop, job: Job, hand_in: HandIn) -> None:
             cause = re.sub(r" \(.*\)|; name it\b.*", "", content.error)
             submissions.fail(session, submission, "UNSUPPORTED_FILETYPE", cause)
         else:
-            shop.files.write(own, "original", data)
+            context.files.write(own, "original", data)
             submissions.enqueue(session, "read", own)
 
 

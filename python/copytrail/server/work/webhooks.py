@@ -9,7 +9,7 @@ import httpx2
 
 from copytrail.server.submissions import stamp
 from copytrail.server.tables import Delivery, Job, Webhook, storable
-from copytrail.server.work.workshop import Workshop
+from copytrail.server.work.context import JobContext
 
 # In seconds, after each failure. They add up to two days.
 _PAUSES = (2, 10, 60, 300, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600, 24 * 3600)
@@ -20,17 +20,17 @@ def _client() -> httpx2.Client:
     return httpx2.Client(follow_redirects=False, trust_env=False, timeout=20)
 
 
-def deliver(shop: Workshop, job: Job) -> None:
-    with shop.database.reading() as session:
+def deliver(context: JobContext, job: Job) -> None:
+    with context.database.reading() as session:
         known = session.get(Delivery, job.subject)
         hook = known and session.get(Webhook, known.webhook_id)
     if not (known and hook):
-        shop.drop(job)
+        context.drop(job)
         return
     is_done, outcome = False, "not sent, since its host is no longer given as --webhook-host"
-    if shop.config.allows_webhook(hook.url):
+    if context.config.allows_webhook(hook.url):
         is_done, outcome = _post(hook, known)
-    with shop.finishing([job]) as session:
+    with context.finishing([job]) as session:
         if delivery := session.get(Delivery, known.id):
             delivery.attempts = [*delivery.attempts, f"{stamp(time.time())} {outcome}"]
             if is_done or len(delivery.attempts) > len(_PAUSES):

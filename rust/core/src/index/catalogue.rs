@@ -11,7 +11,7 @@ use tantivy::index::SegmentId;
 use super::record::{Key, Record, seal, take, unsealed};
 use super::salvage::Lost;
 use super::stored::Records;
-use crate::storage::Medium;
+use crate::storage::FileSet;
 use crate::{Error, Result};
 
 /// Its name starts unlike the segment's other files, so that what loses those can spare it.
@@ -54,12 +54,12 @@ impl Catalogue {
         }
     }
 
-    pub fn write(&self, segment: SegmentId, medium: &Medium) -> Result<()> {
+    pub fn write(&self, segment: SegmentId, file_set: &FileSet) -> Result<()> {
         let mut bytes =
             [&[0; 4], &(self.ranks.len() as u32).to_le_bytes(), &self.ranks[..]].concat();
         zstd::stream::copy_encode(&self.documents[..], &mut bytes, 1)?;
         seal(&mut bytes);
-        let mut file = medium.create(&name(segment))?;
+        let mut file = file_set.create(&name(segment))?;
         file.write_all(&bytes)?;
         Ok(file.terminate()?)
     }
@@ -67,11 +67,11 @@ impl Catalogue {
 
 /// `parse` gets the ranks and the compressed documents, if the file is there.
 fn read<T>(
-    medium: &Medium,
+    file_set: &FileSet,
     segment: SegmentId,
     parse: impl FnOnce(&[u8], &[u8]) -> Option<T>,
 ) -> Result<Option<T>> {
-    let bytes = match medium.read(&name(segment)) {
+    let bytes = match file_set.read(&name(segment)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         bytes => bytes?,
     };
@@ -83,15 +83,15 @@ fn read<T>(
     parsed.map(Some).ok_or_else(|| Error::Damaged(format!("{} fails its checksum", name(segment))))
 }
 
-pub fn ranks(medium: &Medium, segment: SegmentId) -> Result<Option<Vec<u64>>> {
-    read(medium, segment, |ranks, _| {
+pub fn ranks(file_set: &FileSet, segment: SegmentId) -> Result<Option<Vec<u64>>> {
+    read(file_set, segment, |ranks, _| {
         Some(ranks.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
     })
 }
 
 /// In the order of their blocks.
-pub fn documents(medium: &Medium, segment: SegmentId) -> Result<Option<Vec<Listed>>> {
-    read(medium, segment, |_, compressed| {
+pub fn documents(file_set: &FileSet, segment: SegmentId) -> Result<Option<Vec<Listed>>> {
+    read(file_set, segment, |_, compressed| {
         let bytes = zstd::decode_all(compressed).ok()?;
         let (mut bytes, mut listed) = (&bytes[..], Vec::new());
         while let Some(key) = take(&mut bytes) {

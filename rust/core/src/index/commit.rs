@@ -11,7 +11,7 @@ use super::directory::{META, SegmentFiles};
 use super::integrity::COMPONENTS;
 use super::stored::Records;
 use super::{catalogue, print_table, schema, sketches};
-use crate::storage::Medium;
+use crate::storage::FileSet;
 use crate::storage::disk::UNFINISHED;
 use crate::text::Analysis;
 use crate::{Error, Result};
@@ -20,7 +20,7 @@ use crate::{Error, Result};
 const ERASE_PENDING: &str = "erase";
 
 pub struct Commit {
-    pub medium: Medium,
+    pub file_set: FileSet,
     pub index: Index,
     pub segments: Vec<Segment>,
     /// Counts commits. It names the files of deletes.
@@ -32,11 +32,11 @@ pub struct Commit {
 
 impl Commit {
     /// An index with no segments, which is not saved yet.
-    pub fn empty(medium: Medium) -> Result<Self> {
-        let files = SegmentFiles::new(&medium, Vec::new());
+    pub fn empty(file_set: FileSet) -> Result<Self> {
+        let files = SegmentFiles::new(&file_set, Vec::new());
         let index = Index::create(files, schema::schema(Analysis::Current), schema::settings())?;
         Ok(Self {
-            medium,
+            file_set,
             index,
             segments: Vec::new(),
             number: 0,
@@ -45,8 +45,8 @@ impl Commit {
         })
     }
 
-    pub fn read(medium: Medium) -> Result<Self> {
-        let bytes = medium.read(META).map_err(|error| match error.kind() {
+    pub fn read(file_set: FileSet) -> Result<Self> {
+        let bytes = file_set.read(META).map_err(|error| match error.kind() {
             ErrorKind::NotFound => Error::Damaged(format!("{META} is missing")),
             _ => error.into(),
         })?;
@@ -57,13 +57,13 @@ impl Commit {
         if listed.iter().any(|segment| segment.get("deletes").is_none()) {
             return Err(unclear());
         }
-        let index = Index::open(SegmentFiles::new(&medium, bytes)).map_err(|_| unclear())?;
+        let index = Index::open(SegmentFiles::new(&file_set, bytes)).map_err(|_| unclear())?;
         Ok(Self {
             segments: index.searchable_segments()?,
             number: fields["opstamp"].as_u64().ok_or_else(unclear)?,
             must_erase: fields["payload"].as_str().is_some_and(|payload| !payload.is_empty()),
             has_sketches: false,
-            medium,
+            file_set,
             index,
         })
     }
@@ -78,8 +78,8 @@ impl Commit {
             ..IndexMeta::with_schema(schema::schema(Analysis::Current))
         };
         let bytes = serde_json::to_vec(&meta).map_err(std::io::Error::other)?;
-        self.medium.sync()?;
-        self.medium.replace(META, &bytes)?;
+        self.file_set.sync()?;
+        self.file_set.replace(META, &bytes)?;
         (self.segments, self.number, self.must_erase) = (segments, meta.opstamp, must_erase);
         Ok(())
     }
@@ -88,7 +88,7 @@ impl Commit {
     pub fn sweep(&self) -> Result<()> {
         let used: BTreeSet<String> =
             self.segments.iter().flat_map(|segment| files_of(segment.meta(), true)).collect();
-        let mut unused = self.medium.names()?;
+        let mut unused = self.file_set.names()?;
         unused.retain(|name| {
             (segment_of(name).is_some() || name.ends_with(UNFINISHED)) && !used.contains(name)
         });
@@ -96,15 +96,15 @@ impl Commit {
             return Ok(());
         }
         self.require_text()?;
-        self.medium.sync()?;
+        self.file_set.sync()?;
         // Text goes before the file that marks it as deleted, or salvage could bring it back.
         unused.sort_by_key(|name| !name.ends_with(".store"));
-        let removed = unused.iter().map(|name| self.medium.remove(name));
+        let removed = unused.iter().map(|name| self.file_set.remove(name));
         Ok(removed.fold(Ok(()), std::io::Result::and)?)
     }
 
     pub fn bytes_of(&self, segment: &Segment) -> Result<u64> {
-        files_of(segment.meta(), self.has_sketches).map(|name| Ok(self.medium.size(&name)?)).sum()
+        files_of(segment.meta(), self.has_sketches).map(|name| Ok(self.file_set.size(&name)?)).sum()
     }
 
     /// Format 1 has them in Tantivy's fields.

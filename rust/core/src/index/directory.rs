@@ -11,23 +11,23 @@ use tantivy::Directory;
 use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
 use tantivy::directory::{FileHandle, WatchCallback, WatchHandle, WritePtr};
 
-use crate::storage::{CheckedPages, Medium, PageWriter};
+use crate::storage::{CheckedPages, FileSet, PageWriter};
 
 pub const META: &str = "meta.json";
 
 #[derive(Clone, Debug)]
 pub struct SegmentFiles {
-    medium: Medium,
+    file_set: FileSet,
     meta: Arc<Mutex<Vec<u8>>>,
 }
 
 impl SegmentFiles {
-    pub fn new(medium: &Medium, meta: Vec<u8>) -> Self {
-        Self { medium: medium.clone(), meta: Arc::new(Mutex::new(meta)) }
+    pub fn new(file_set: &FileSet, meta: Vec<u8>) -> Self {
+        Self { file_set: file_set.clone(), meta: Arc::new(Mutex::new(meta)) }
     }
 
     fn open(&self, name: &str) -> io::Result<Arc<dyn FileHandle>> {
-        let file = self.medium.open(name)?;
+        let file = self.file_set.open(name)?;
         Ok(CheckedPages::open(name, &file)?.map_or(Arc::new(file), |checked| Arc::new(checked)))
     }
 }
@@ -45,7 +45,7 @@ impl Directory for SegmentFiles {
     }
 
     fn open_write(&self, path: &Path) -> Result<WritePtr, OpenWriteError> {
-        let file = self.medium.create(&path.to_string_lossy());
+        let file = self.file_set.create(&path.to_string_lossy());
         let file = file.map_err(|error| OpenWriteError::wrap_io_error(error, path.into()))?;
         Ok(BufWriter::new(Box::new(PageWriter::new(file))))
     }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::commit::Commit;
 use super::{blocks, fingerprints, format_one};
 use crate::storage::disk::{self, UNFINISHED};
-use crate::storage::{Access, FileLock, Medium};
+use crate::storage::{Access, FileLock, FileSet};
 use crate::text::Analysis;
 use crate::{Error, Result};
 
@@ -122,14 +122,14 @@ fn generation_path(folder: &Path, generation: u64) -> PathBuf {
     folder.join(format!("{GENERATION}{generation}"))
 }
 
-pub fn medium(folder: &Path, generation: u64) -> Medium {
-    Medium::Folder(generation_path(folder, generation), access(folder))
+pub fn file_set(folder: &Path, generation: u64) -> FileSet {
+    FileSet::Folder(generation_path(folder, generation), access(folder))
 }
 
 /// Tells an archive that has lost its manifest from one whose creation was cut short.
 fn holds_text(folder: &Path) -> bool {
     let has_store = |generation| {
-        let names = medium(folder, generation).names().unwrap_or_default();
+        let names = file_set(folder, generation).names().unwrap_or_default();
         names.iter().any(|name| name.ends_with(".store"))
     };
     generations(folder).into_iter().any(has_store)
@@ -142,7 +142,7 @@ pub fn next_generation(folder: &Path) -> Result<(u64, Commit)> {
     let model = present.first().map_or(folder.to_owned(), |&first| generation_path(folder, first));
     let next = present.last().map_or(1, |last| last + 1);
     disk::create_folder(&generation_path(folder, next), &Access::like(&model))?;
-    Ok((next, Commit::empty(medium(folder, next))?))
+    Ok((next, Commit::empty(file_set(folder, next))?))
 }
 
 pub fn remove_generation(folder: &Path, generation: u64) -> Result<()> {
@@ -155,7 +155,7 @@ pub fn sweep_generations(folder: &Path) -> Result<()> {
     let mut others = generations(folder);
     others.retain(|&other| other != current);
     if !others.is_empty() {
-        Commit::read(medium(folder, current))?.require_text()?;
+        Commit::read(file_set(folder, current))?.require_text()?;
         disk::sync_folder(folder)?;
     }
     others.into_iter().try_for_each(|other| remove_generation(folder, other))
@@ -237,9 +237,9 @@ pub fn create(folder: &Path, shards: u64) -> Result<()> {
         write_manifest(folder, &json!({"format": FORMAT, "shards": shards}))?;
     } else {
         disk::create_folder(&generation_path(folder, 1), &Access::default())?;
-        let mut commit = Commit::empty(medium(folder, 1))?;
+        let mut commit = Commit::empty(file_set(folder, 1))?;
         commit.advance(Vec::new(), false)?;
-        commit.medium.sync()?;
+        commit.file_set.sync()?;
         Manifest::publish(folder, 1, false)?;
     }
     Ok(disk::sync_folder(folder)?)

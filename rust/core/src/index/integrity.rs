@@ -15,7 +15,7 @@ use super::catalogue;
 use super::commit::Commit;
 use super::print_table::PrintTable;
 use super::sketches::Sketches;
-use crate::storage::{CheckedPages, Medium};
+use crate::storage::{CheckedPages, FileSet};
 use crate::{Error, Result, interrupt};
 
 pub const COMPONENTS: [SegmentComponent; 6] = {
@@ -38,8 +38,8 @@ pub fn open(segment: &Segment, component: SegmentComponent) -> Result<FileSlice>
 }
 
 /// One of a segment's files that Tantivy knows nothing of.
-pub fn open_own(name: &str, medium: &Medium) -> Result<CheckedPages> {
-    let file = medium.open(name).map_err(|error| match error.kind() {
+pub fn open_own(name: &str, file_set: &FileSet) -> Result<CheckedPages> {
+    let file = file_set.open(name).map_err(|error| match error.kind() {
         ErrorKind::NotFound => Error::Damaged(format!("{name} is missing")),
         _ => error.into(),
     })?;
@@ -77,7 +77,7 @@ pub fn check_on_opening(commit: &Commit) -> Result<()> {
     files.try_for_each(|(segment, component)| {
         let path = segment.relative_path(component.clone());
         let name = path.to_string_lossy();
-        match commit.medium.open(&name).and_then(|file| CheckedPages::open(&name, &file)) {
+        match commit.file_set.open(&name).and_then(|file| CheckedPages::open(&name, &file)) {
             Ok(Some(_)) => Ok(()),
             _ => require_checksum(segment, component),
         }
@@ -88,11 +88,11 @@ pub fn check_on_opening(commit: &Commit) -> Result<()> {
 pub fn faults(commit: &Commit) -> Vec<Error> {
     let of_segment = |segment: &Segment| {
         let components = COMPONENTS.map(|component| require_checksum(segment, component).err());
-        let table = || PrintTable::open(segment.id(), &commit.medium)?.verify();
-        let sketches = || Sketches::open(segment.id(), &commit.medium)?.verify();
+        let table = || PrintTable::open(segment.id(), &commit.file_set)?.verify();
+        let sketches = || Sketches::open(segment.id(), &commit.file_set)?.verify();
         let others = [
             alive(segment).err(),
-            catalogue::ranks(&commit.medium, segment.id()).err(),
+            catalogue::ranks(&commit.file_set, segment.id()).err(),
             commit.has_print_tables().then(table).and_then(Result::err),
             commit.has_sketches.then(sketches).and_then(Result::err),
         ];

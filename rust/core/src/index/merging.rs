@@ -11,7 +11,7 @@ use super::sketches::{SketchBuilder, Sketches};
 use super::stored::Records;
 use super::{integrity, schema};
 use crate::Result;
-use crate::storage::Medium;
+use crate::storage::FileSet;
 
 /// Erasing a document rewrites its segment, so none grows past this. Each costs a lookup a little.
 pub const FULL_SEGMENT_BYTES: u64 = 37_000_000;
@@ -39,7 +39,7 @@ pub fn due(mut sizes: Vec<(u64, SegmentId)>, allowed: u64) -> Option<(u64, Vec<S
 }
 
 /// A new segment with the live blocks of some others, in their order.
-pub fn merge(inputs: &[Segment], medium: &Medium, has_sketches: bool) -> Result<Vec<Segment>> {
+pub fn merge(inputs: &[Segment], file_set: &FileSet, has_sketches: bool) -> Result<Vec<Segment>> {
     // A merge would give damaged files a fresh checksum.
     inputs.iter().try_for_each(integrity::require_checksums)?;
     let (mut table, mut blocks) = (TableBuilder::new(), 0);
@@ -53,21 +53,21 @@ pub fn merge(inputs: &[Segment], medium: &Medium, has_sketches: bool) -> Result<
                 is_alive.then(|| blocks - 1)
             })
             .collect();
-        PrintTable::open(input.id(), medium)?.each(|value, block| {
+        PrintTable::open(input.id(), file_set)?.each(|value, block| {
             if let Some(block) = renumbered[block as usize] {
                 table.add(value, block);
             }
         })?;
         if let Some(sketches) = &mut sketches {
-            Sketches::open(input.id(), medium)?.carry(&renumbered, sketches)?;
+            Sketches::open(input.id(), file_set)?.carry(&renumbered, sketches)?;
         }
     }
-    let (output, all) = (SegmentFiles::new(medium, Vec::new()), vec![None; inputs.len()]);
+    let (output, all) = (SegmentFiles::new(file_set, Vec::new()), vec![None; inputs.len()]);
     let merged = merge_filtered_segments(inputs, schema::settings(), all, output)?;
     let merged = merged.searchable_segments()?;
-    Catalogue::of(&Records::open(&merged[0])?)?.write(merged[0].id(), medium)?;
-    table.write(merged[0].id(), blocks, medium)?;
-    sketches.map_or(Ok(()), |sketches| sketches.write(merged[0].id(), medium))?;
+    Catalogue::of(&Records::open(&merged[0])?)?.write(merged[0].id(), file_set)?;
+    table.write(merged[0].id(), blocks, file_set)?;
+    sketches.map_or(Ok(()), |sketches| sketches.write(merged[0].id(), file_set))?;
     Ok(merged)
 }
 

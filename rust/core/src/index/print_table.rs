@@ -16,7 +16,7 @@ use tantivy_bitpacker::{BitPacker, BitUnpacker, compute_num_bits};
 
 use super::fingerprints::BITS;
 use super::integrity;
-use crate::storage::{CheckedPages, Medium, PageWriter};
+use crate::storage::{CheckedPages, FileSet, PageWriter};
 use crate::{Result, interrupt};
 
 /// Fewer make the list of buckets long, and more make a search within one slow.
@@ -44,7 +44,7 @@ impl TableBuilder {
         self.parts[part].push(u64::from(value) << 32 | u64::from(block));
     }
 
-    pub fn write(mut self, segment: SegmentId, blocks: DocId, medium: &Medium) -> Result<()> {
+    pub fn write(mut self, segment: SegmentId, blocks: DocId, file_set: &FileSet) -> Result<()> {
         self.parts.par_iter_mut().with_min_len(16).for_each(|part| {
             interrupt::check();
             part.sort_unstable();
@@ -67,7 +67,7 @@ impl TableBuilder {
             head.extend((before + count).to_le_bytes());
             before + count
         });
-        let mut file = PageWriter::new(medium.create(&name(segment))?);
+        let mut file = PageWriter::new(file_set.create(&name(segment))?);
         // The padding lets the last entry be read as eight bytes.
         [&head[..], &packed, &[0; 8]].iter().try_for_each(|bytes| file.write_all(bytes))?;
         Ok(file.terminate()?)
@@ -83,8 +83,8 @@ pub struct PrintTable {
 }
 
 impl PrintTable {
-    pub fn open(segment: SegmentId, medium: &Medium) -> Result<Self> {
-        let file = integrity::open_own(&name(segment), medium)?;
+    pub fn open(segment: SegmentId, file_set: &FileSet) -> Result<Self> {
+        let file = integrity::open_own(&name(segment), file_set)?;
         let header = file.bytes(0..HEADER_BYTES)?;
         let (low_bits, block_bits) = (u32::from(header[0]), u32::from(header[1]));
         Ok(Self {
@@ -221,9 +221,10 @@ mod tests {
                 builder.add(value, block);
                 expected.insert((value, block));
             }
-            let (segment, medium) = (SegmentId::generate_random(), Medium::Memory(Arc::default()));
-            builder.write(segment, blocks, &medium).unwrap();
-            let (table, mut every) = (PrintTable::open(segment, &medium).unwrap(), Vec::new());
+            let (segment, file_set) =
+                (SegmentId::generate_random(), FileSet::Memory(Arc::default()));
+            builder.write(segment, blocks, &file_set).unwrap();
+            let (table, mut every) = (PrintTable::open(segment, &file_set).unwrap(), Vec::new());
             table.each(|value, block| every.push((value, block))).unwrap();
             assert!(every.iter().eq(&expected));
             values.extend(values.clone().iter().map(|value| value ^ 1));

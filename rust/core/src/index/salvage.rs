@@ -18,7 +18,7 @@ use super::catalogue::{self, Listed};
 use super::commit::{Commit, segment_of};
 use super::record::{Key, Record};
 use super::stored::{Records, Stored};
-use crate::storage::Medium;
+use crate::storage::FileSet;
 use crate::text::hash;
 use crate::{Result, interrupt};
 
@@ -66,14 +66,14 @@ struct Fates {
 }
 
 impl Salvage {
-    pub(super) fn of(generations: &[Medium]) -> Result<Self> {
+    pub(super) fn of(generations: &[FileSet]) -> Result<Self> {
         let mut salvage = Self { more_may_be_lost: generations.is_empty(), ..Self::default() };
         let mut fates = Fates::default();
-        for medium in generations {
-            let (index, names) = (Commit::empty(medium.clone())?.index, medium.names()?);
-            for (id, meta) in segments(medium, &names) {
+        for file_set in generations {
+            let (index, names) = (Commit::empty(file_set.clone())?.index, file_set.names()?);
+            for (id, meta) in segments(file_set, &names) {
                 let alive = newest_deletes(&index, &names, id, meta.as_ref());
-                salvage.search(medium, &index, id, meta, alive, &mut fates)?;
+                salvage.search(file_set, &index, id, meta, alive, &mut fates)?;
             }
         }
         let mut settled = fates.deleted;
@@ -85,7 +85,7 @@ impl Salvage {
 
     fn search(
         &mut self,
-        medium: &Medium,
+        file_set: &FileSet,
         index: &Index,
         id: SegmentId,
         meta: Option<SegmentMeta>,
@@ -93,11 +93,11 @@ impl Salvage {
         fates: &mut Fates,
     ) -> Result<()> {
         let name = format!("{}.store", id.uuid_string());
-        let (carved, file) = match medium.read_what_is_left(&name) {
+        let (carved, file) = match file_set.read_what_is_left(&name) {
             Err(error) if error.kind() == ErrorKind::NotFound => (Vec::new(), FileSlice::empty()),
-            bytes => (carve(&bytes?), FileSlice::new(Arc::new(medium.open(&name)?))),
+            bytes => (carve(&bytes?), FileSlice::new(Arc::new(file_set.open(&name)?))),
         };
-        let (listed, is_complete) = match catalogue::documents(medium, id) {
+        let (listed, is_complete) = match catalogue::documents(file_set, id) {
             Ok(Some(listed)) => (listed, true),
             _ => {
                 let listed = first_records(&carved);
@@ -137,10 +137,10 @@ impl Salvage {
 }
 
 /// The committed segments. If the list of them can't be trusted, every one that has a file.
-fn segments(medium: &Medium, names: &[String]) -> BTreeMap<SegmentId, Option<SegmentMeta>> {
+fn segments(file_set: &FileSet, names: &[String]) -> BTreeMap<SegmentId, Option<SegmentMeta>> {
     let ids = names.iter().filter_map(|name| SegmentId::from_uuid_string(segment_of(name)?).ok());
     let mut present: BTreeMap<_, _> = ids.map(|id| (id, None)).collect();
-    let Ok(commit) = Commit::read(medium.clone()) else { return present };
+    let Ok(commit) = Commit::read(file_set.clone()) else { return present };
     let metas = commit.segments.iter().map(|segment| (segment.id(), Some(segment.meta().clone())));
     let mut listed: BTreeMap<_, _> = metas.collect();
     if listed.keys().all(|id| present.contains_key(id)) {

@@ -15,7 +15,7 @@ use super::record::Record;
 use super::sketches::SketchBuilder;
 use super::{schema, tags};
 use crate::Result;
-use crate::storage::Medium;
+use crate::storage::FileSet;
 
 /// About what a document adds to a segment's files, erring on the high side.
 fn bytes_of(document: &Prepared) -> u64 {
@@ -95,7 +95,7 @@ impl SegmentBuilder {
         Ok(())
     }
 
-    pub fn finish(self, medium: &Medium) -> Result<Segment> {
+    pub fn finish(self, file_set: &FileSet) -> Result<Segment> {
         let Self { segment, store, table, sketches, tags, catalogue, blocks, .. } = self;
         let close_others = || -> tantivy::Result<()> {
             store.close()?;
@@ -112,11 +112,11 @@ impl SegmentBuilder {
             Ok(fast.terminate()?)
         };
         let (written, closed) =
-            rayon::join(|| table.write(segment.id(), blocks, medium), close_others);
+            rayon::join(|| table.write(segment.id(), blocks, file_set), close_others);
         written?;
         closed?;
-        sketches.map_or(Ok(()), |sketches| sketches.write(segment.id(), medium))?;
-        catalogue.write(segment.id(), medium)?;
+        sketches.map_or(Ok(()), |sketches| sketches.write(segment.id(), file_set))?;
+        catalogue.write(segment.id(), file_set)?;
         Ok(segment.with_max_doc(blocks))
     }
 }

@@ -13,7 +13,7 @@ use super::snapshot::OpenSegment;
 use super::{Snapshot, Stored, integrity};
 use crate::meaning::Vector;
 use crate::meaning::sketch::{PLANE_BYTES, Plane, closeness, distance, planes};
-use crate::storage::{CheckedPages, Medium, PageWriter};
+use crate::storage::{CheckedPages, FileSet, PageWriter};
 use crate::text::hash;
 use crate::{Error, Result, interrupt};
 
@@ -41,9 +41,9 @@ impl SketchBuilder {
         self.documents.push([first_block, (self.planes[0].len() - before) as u32]);
     }
 
-    pub fn write(self, segment: SegmentId, medium: &Medium) -> Result<()> {
+    pub fn write(self, segment: SegmentId, file_set: &FileSet) -> Result<()> {
         let numbers = [self.documents.len() as u32].into_iter().chain(self.documents.concat());
-        let mut file = PageWriter::new(medium.create(&name(segment))?);
+        let mut file = PageWriter::new(file_set.create(&name(segment))?);
         file.write_all(&numbers.flat_map(u32::to_le_bytes).collect::<Vec<_>>())?;
         self.planes.iter().try_for_each(|plane| file.write_all(plane.as_flattened()))?;
         Ok(file.terminate()?)
@@ -62,8 +62,8 @@ struct Content<'a> {
 }
 
 impl Sketches {
-    pub fn open(segment: SegmentId, medium: &Medium) -> Result<Self> {
-        Ok(Self { file: integrity::open_own(&name(segment), medium)? })
+    pub fn open(segment: SegmentId, file_set: &FileSet) -> Result<Self> {
+        Ok(Self { file: integrity::open_own(&name(segment), file_set)? })
     }
 
     fn read<T>(&self, work: impl FnOnce(Content) -> T) -> Result<T> {

@@ -15,7 +15,7 @@ use super::sketches::Sketches;
 use super::stored::Records;
 use super::{Stored, catalogue};
 use crate::Result;
-use crate::storage::Medium;
+use crate::storage::FileSet;
 use crate::text::Analysis;
 
 pub struct Snapshot {
@@ -89,7 +89,7 @@ pub(super) struct OpenSegment {
     tags: Arc<InvertedIndexReader>,
     prints: Prints,
     pub sketches: Option<Sketches>,
-    medium: Medium,
+    file_set: FileSet,
     ranks: OnceLock<Vec<u64>>,
 }
 
@@ -101,15 +101,15 @@ impl OpenSegment {
             records,
             tags: reader.inverted_index(TAGS)?,
             prints: match commit.has_print_tables() {
-                true => Prints::Table(PrintTable::open(segment.id(), &commit.medium)?),
+                true => Prints::Table(PrintTable::open(segment.id(), &commit.file_set)?),
                 false => Prints::Fields(PrintFields::open(&reader)?),
             },
             sketches: commit
                 .has_sketches
-                .then(|| Sketches::open(segment.id(), &commit.medium))
+                .then(|| Sketches::open(segment.id(), &commit.file_set))
                 .transpose()?,
             reader,
-            medium: commit.medium.clone(),
+            file_set: commit.file_set.clone(),
             ranks: OnceLock::new(),
         })
     }
@@ -120,7 +120,7 @@ impl OpenSegment {
             return Ok(ranks);
         }
         let stored = |block| self.records.read(block, |record| Some(record.rank));
-        let ranks = match catalogue::ranks(&self.medium, self.reader.segment_id())? {
+        let ranks = match catalogue::ranks(&self.file_set, self.reader.segment_id())? {
             Some(ranks) => ranks,
             None => (0..self.records.blocks()).map(stored).collect::<Result<_>>()?,
         };

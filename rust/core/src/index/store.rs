@@ -9,7 +9,7 @@ use super::folder::{self, Manifest};
 use super::salvage::Salvage;
 use super::stored::Records;
 use super::{Snapshot, Stored, Writer, integrity, schema};
-use crate::storage::Medium;
+use crate::storage::FileSet;
 use crate::text::Analysis;
 use crate::{Error, Result};
 
@@ -19,21 +19,21 @@ const MOST_ATTEMPTS: usize = 100;
 /// One shard. A plain archive is the only shard of itself.
 pub enum Store {
     Folder(PathBuf),
-    Memory { medium: Box<Medium>, has_sketches: bool },
+    Memory { file_set: Box<FileSet>, has_sketches: bool },
 }
 
 impl Store {
     pub fn in_memory(has_sketches: bool) -> Result<Self> {
-        let mut commit = Commit::empty(Medium::Memory(Arc::default()))?;
+        let mut commit = Commit::empty(FileSet::Memory(Arc::default()))?;
         commit.advance(Vec::new(), false)?;
-        Ok(Self::Memory { medium: Box::new(commit.medium), has_sketches })
+        Ok(Self::Memory { file_set: Box::new(commit.file_set), has_sketches })
     }
 
     /// Bytes that change with every commit.
     pub fn stamp(&self) -> Result<Vec<u8>> {
-        let medium = self.medium()?;
-        let place = medium.folder().map_or(&[][..], |path| path.as_os_str().as_encoded_bytes());
-        Ok([place, &medium.read(META).unwrap_or_default()].concat())
+        let file_set = self.file_set()?;
+        let place = file_set.folder().map_or(&[][..], |path| path.as_os_str().as_encoded_bytes());
+        Ok([place, &file_set.read(META).unwrap_or_default()].concat())
     }
 
     /// The last commit. Reading takes no lock and writes nothing.
@@ -48,7 +48,7 @@ impl Store {
     /// Every document, from the stored text alone, and so under any analysis settings.
     pub fn documents(&self) -> Result<Vec<Stored>> {
         self.at_one_commit(|_| {
-            let segments = Commit::read(self.medium()?)?.segments;
+            let segments = Commit::read(self.file_set()?)?.segments;
             let of = |segment| Arc::new(Records::open(segment)?).documents();
             Ok(segments.iter().map(of).collect::<Result<Vec<_>>>()?.concat())
         })
@@ -70,7 +70,7 @@ impl Store {
 
     /// The documents that are still whole, whatever else is lost.
     pub fn salvage(&self) -> Result<Salvage> {
-        let Self::Folder(folder) = self else { return Salvage::of(&[self.medium()?]) };
+        let Self::Folder(folder) = self else { return Salvage::of(&[self.file_set()?]) };
         let mut generations = folder::generations(folder);
         match Manifest::read(folder) {
             Ok(manifest) if generations.contains(&manifest.generation) => {
@@ -79,7 +79,7 @@ impl Store {
             Ok(_) | Err(Error::Damaged(_) | Error::NotAnArchive) => {}
             Err(error) => return Err(error),
         }
-        Salvage::of(&generations.iter().map(|&g| folder::medium(folder, g)).collect::<Vec<_>>())
+        Salvage::of(&generations.iter().map(|&g| folder::file_set(folder, g)).collect::<Vec<_>>())
     }
 
     pub fn has_sketches(&self) -> Result<bool> {
@@ -138,13 +138,15 @@ impl Store {
     }
 
     fn commit(&self) -> Result<Commit> {
-        Ok(Commit { has_sketches: self.has_sketches()?, ..Commit::read(self.medium()?)? })
+        Ok(Commit { has_sketches: self.has_sketches()?, ..Commit::read(self.file_set()?)? })
     }
 
-    fn medium(&self) -> Result<Medium> {
+    fn file_set(&self) -> Result<FileSet> {
         match self {
-            Self::Folder(folder) => Ok(folder::medium(folder, Manifest::read(folder)?.generation)),
-            Self::Memory { medium, .. } => Ok(Medium::clone(medium)),
+            Self::Folder(folder) => {
+                Ok(folder::file_set(folder, Manifest::read(folder)?.generation))
+            }
+            Self::Memory { file_set, .. } => Ok(FileSet::clone(file_set)),
         }
     }
 }

@@ -102,7 +102,7 @@ impl Writer {
         segments.append(&mut self.added);
         self.last.advance(segments, self.must_erase)?;
         if let Some((folder, generation)) = self.folder.as_ref().zip(self.unpublished) {
-            self.last.medium.sync()?;
+            self.last.file_set.sync()?;
             Manifest::publish(folder, generation, self.last.has_sketches)?;
             self.unpublished = None;
         }
@@ -111,7 +111,7 @@ impl Writer {
 
     /// Makes the commits so far outlast a power cut.
     pub fn sync(&self) -> Result<()> {
-        self.last.medium.sync()?;
+        self.last.file_set.sync()?;
         Ok(self.folder.as_deref().map_or(Ok(()), disk::sync_folder)?)
     }
 
@@ -146,7 +146,7 @@ impl Writer {
     fn merge(&mut self, ids: &[SegmentId]) -> Result<()> {
         let (inputs, mut segments): (Vec<_>, Vec<_>) =
             self.last.segments.iter().cloned().partition(|segment| ids.contains(&segment.id()));
-        segments.extend(merging::merge(&inputs, &self.last.medium, self.last.has_sketches)?);
+        segments.extend(merging::merge(&inputs, &self.last.file_set, self.last.has_sketches)?);
         drop(inputs);
         self.last.advance(segments, self.last.must_erase)?;
         self.last.sweep()
@@ -159,7 +159,7 @@ impl Writer {
 
     fn finish_segment(&mut self) -> Result<()> {
         if let Some(segment) = self.building.take() {
-            self.added.push(segment.finish(&self.last.medium)?);
+            self.added.push(segment.finish(&self.last.file_set)?);
         }
         Ok(())
     }
@@ -171,7 +171,7 @@ impl Writer {
     pub fn close(mut self) -> Result<()> {
         self.building = None;
         let Some((folder, generation)) = self.folder.as_ref().zip(self.unpublished) else {
-            return Commit::read(self.last.medium.clone())?.sweep();
+            return Commit::read(self.last.file_set.clone())?.sweep();
         };
         match Manifest::read(folder) {
             Ok(manifest) if manifest.generation == generation => Ok(()),

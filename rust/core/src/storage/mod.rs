@@ -4,12 +4,12 @@
 mod access;
 pub mod disk;
 pub mod faults;
+mod file_set;
 mod lock;
 mod mapping;
-mod medium;
 mod pages;
 
 pub use access::Access;
+pub use file_set::FileSet;
 pub use lock::FileLock;
-pub use medium::Medium;
 pub use pages::{CheckedPages, PageWriter};

@@ -151,18 +151,18 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::storage::Medium;
+    use crate::storage::FileSet;
 
     #[test]
     fn a_read_fails_just_if_it_touches_a_damaged_page() {
         let mut random = fastrand::Rng::with_seed(3);
         for length in [1, PAGE_BYTES - 1, PAGE_BYTES, PAGE_BYTES + 1, 70 * PAGE_BYTES + 9] {
             let content: Vec<u8> = (0..length).map(|_| random.u8(..)).collect();
-            let medium = Medium::Memory(Arc::default());
-            let mut writer = PageWriter::new(medium.create("file").unwrap());
+            let file_set = FileSet::Memory(Arc::default());
+            let mut writer = PageWriter::new(file_set.create("file").unwrap());
             content.chunks(1500).for_each(|chunk| writer.write_all(chunk).unwrap());
             writer.terminate().unwrap();
-            let (mut bytes, flipped) = (medium.read("file").unwrap(), random.usize(..length));
+            let (mut bytes, flipped) = (file_set.read("file").unwrap(), random.usize(..length));
             bytes[flipped] ^= 1;
             let file = Opened::Whole(OwnedBytes::new(bytes));
             let pages = CheckedPages::open("file", &file).unwrap().unwrap();

@@ -15,7 +15,7 @@ use super::mapping::{self, Opened};
 type Table = Arc<Mutex<BTreeMap<String, OwnedBytes>>>;
 
 #[derive(Clone, Debug)]
-pub enum Medium {
+pub enum FileSet {
     Folder(PathBuf, Access),
     Memory(Table),
 }
@@ -28,7 +28,7 @@ fn held(table: &Table, name: &str) -> io::Result<OwnedBytes> {
     locked(table).get(name).cloned().ok_or(ErrorKind::NotFound.into())
 }
 
-impl Medium {
+impl FileSet {
     pub fn folder(&self) -> Option<&Path> {
         match self {
             Self::Folder(folder, _) => Some(folder),

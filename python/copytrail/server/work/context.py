@@ -14,7 +14,7 @@ from copytrail.server.tables import Job
 from copytrail.server.work.texts import Texts
 
 
-class Workshop(Site):
+class JobContext(Site):
     def __init__(self, config: Config) -> None:
         super().__init__(config)
         self.archive = Archive.open(self.files.archive)
