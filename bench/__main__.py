@@ -1,4 +1,7 @@
-"""Runs the benchmarks, and writes their tables into docs/benchmarks.md."""
+"""Runs the benchmarks, and writes their tables into docs/benchmarks.md.
+
+It exits with an error if a figure has fallen below its floor.
+"""
 
 import argparse
 import datetime
@@ -20,7 +23,8 @@ PARTS = {
     "accuracy": "accuracy.pan13 accuracy.clough accuracy.strangers",
     "retrieval": "retrieval.labelled_sources retrieval.planted_sentences retrieval.small_archives "
     "retrieval.long_documents",
-    "findings": "findings.papers",
+    "essays": "findings.strangers findings.planted_paragraphs findings.one_class",
+    "findings": "findings.papers findings.references",
     "scan": "accuracy.reuters",
     "meaning": "meaning.recall meaning.independent meaning.inside_papers meaning.one_field",
     "meaning-costs": "meaning.costs",
@@ -29,7 +33,6 @@ PARTS = {
     "reading": "reading.papers",
     "speed": "speed.lookups speed.indexing speed.two_cores",
     "copies": "speed.mass_copies",
-    "release": "release.lookups",
     "workloads": "workloads.one_subject workloads.crowds workloads.long_texts "
     "workloads.single_adds",
     "corpora": "large.reference_corpora",
@@ -62,12 +65,8 @@ def _machine() -> str:
 
 
 def _table(rows: list[Row]) -> str:
-    has_targets = any(row.target for row in rows)
-    cells = [["", "measured", "target"], ["---"] * 3]
-    cells += [
-        [row.what, row.measured, row.target + ("" if row.met else ", **missed**")] for row in rows
-    ]
-    return "".join(f"| {' | '.join(line[: 2 + has_targets])} |\n" for line in cells)
+    cells = [("", "measured"), ("---", "---"), *((row.what, row.measured) for row in rows)]
+    return "".join(f"| {what} | {measured} |\n" for what, measured in cells)
 
 
 def _write(part: str, text: str) -> None:
@@ -83,14 +82,18 @@ def main() -> None:
     if unknown := set(parts) - PARTS.keys():
         parser.error(f"no such part: {min(unknown)}")
     warnings.simplefilter("ignore", SkippedFileWarning)
+    fallen: list[Row] = []
     for part in parts:
         rows = []
         for module, function in (name.split(".") for name in PARTS[part].split()):
             for row in getattr(import_module(f"bench.{module}"), function)():
-                print("ok    " if row.met else "MISSED", f"{row.what}: {row.measured}", flush=True)
+                print(f"{row.what}: {row.measured}", flush=True)
                 rows.append(row)
         _write(part, _table(rows))
+        fallen += [row for row in rows if not row.holds]
     _write("machine", _machine())
+    if fallen:
+        raise SystemExit("\n".join(f"{r.what}: {r.measured} is not {r.floor}" for r in fallen))
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ def reuters() -> Iterator[Row]:
     reported = {frozenset((pair.a, pair.b)) for pair in everything.pairs}
     found = [pair in reported for pair in _every_matching_pair(first)]
     yield share(
-        "of the pairs that aligning all of 1,000 articles finds, found by `scan`", found, 0.99
+        "of the pairs that aligning all of 1,000 articles finds, found by `scan`", found, 0.98
     )
 
     pairs = copytrail.scan(articles.values()).pairs

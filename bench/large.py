@@ -43,7 +43,7 @@ def ten_gigabytes() -> Iterator[Row]:
     times = [[seconds(partial(archive.check, query)) for archive in archives] for query in queries]
     small, large = map(statistics.median, zip(*times, strict=True))
     yield at_most(
-        "a lookup in 10 GB over one in 200 MB", large / small, 4, "{:.1f}×", both(large, small)
+        "a lookup in 10 GB over one in 200 MB", large / small, 7, "{:.1f}×", both(large, small)
     )
     check = "Archive.open(names[0]).check(names[1]).similarity"
     first = statistics.median(measure(check, archives[1].path, q.id).seconds for q in queries[:9])

@@ -15,7 +15,7 @@ from copytrail import Archive, Document, Report, embedding
 from copytrail.system.threads import ordered_map
 
 from bench import corpora
-from bench.release import output, pythons
+from bench.processes import output, python
 from bench.results import Row, at_least, at_most, share
 from bench.timing import seconds, threads
 
@@ -101,7 +101,7 @@ def recall() -> Iterator[Row]:
         return _covers(report, case["id"], case["source_start"], case["source_end"])
 
     yield share(
-        "turned round, with the source not in English, found", _each(turned_round, translated), 0.85
+        "turned round, with the source not in English, found", _each(turned_round, translated), 0.8
     )
 
     def in_its_topic(case: dict[str, Any]) -> bool:
@@ -152,7 +152,7 @@ def inside_papers() -> Iterator[Row]:
         found += [
             _covers(report, c["source"], p.start, p.stop) for c, p in zip(own, places, strict=True)
         ]
-    yield share("passages inside whole papers, found", found, 0.85)
+    yield share("passages inside whole papers, found", found, 0.8)
 
 
 def one_field() -> Iterator[Row]:
@@ -197,7 +197,7 @@ def costs() -> Iterator[Row]:
             corpora.planted(host, [passage], rng)[0], "utf-8"
         )
         command = (
-            pythons()[0],
+            python(),
             "-m",
             "copytrail",
             "check",

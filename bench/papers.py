@@ -30,7 +30,7 @@ _SENTENCES = {
 def _near(what: str, measured: Sequence[float], reference: Sequence[float]) -> Row:
     met = all(abs(x - y) <= 0.02 for x, y in zip(measured, reference, strict=True))
     ours, theirs = (" / ".join(f"{value:.3f}" for value in v) for v in (measured, reference))
-    return Row(what, ours, f"{theirs} ± 0.02", met)
+    return Row(what, f"{ours} (reference: {theirs})", "within 0.02 of it", met)
 
 
 def _lines(name: str) -> list[str]:

@@ -1,10 +1,15 @@
-"""Measures a statement in a Python of its own, which may be the last release's."""
+"""Measures a statement in a Python of its own."""
 
+import compileall
 import json
 import statistics
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from bench.release import output, pythons
+import copytrail
 
 # A child's own counts start from its parent's, so they are read from /proc.
 _MEASURE = """
@@ -22,6 +27,17 @@ print(json.dumps([seconds, count("status", "VmHWM") / 1e3, written / 1e6, answer
 """
 
 
+@cache
+def python() -> str:
+    """With the package compiled, as pip leaves it."""
+    compileall.compile_dir(Path(copytrail.__file__).parent, quiet=1)
+    return sys.executable
+
+
+def output(*command: object) -> bytes:
+    return subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout
+
+
 class Measured(NamedTuple):
     seconds: float
     peak_megabytes: float
@@ -29,9 +45,9 @@ class Measured(NamedTuple):
     answer: Any
 
 
-def measure(expression: str, *names: object, setup: str = "", python: str = "") -> Measured:
+def measure(expression: str, *names: object, setup: str = "") -> Measured:
     """The expression sees `names` as strings, and gives the answer."""
-    command = python or pythons()[0], "-c", _MEASURE, setup, expression, *names
+    command = python(), "-c", _MEASURE, setup, expression, *names
     return Measured(*json.loads(output(*command)))
 
 

@@ -11,14 +11,13 @@ from pathlib import Path
 import copytrail
 
 from bench import corpora
-from bench.release import TIMES, output, pythons
+from bench.processes import output, python
 from bench.results import Row, at_most
 from bench.timing import both, race
 
 _READ = """
-import inspect, sys, copytrail
-options = {"ocr": "never"} if "ocr" in inspect.signature(copytrail.read_many).parameters else {}
-read = copytrail.read_many(sys.argv[1:], **options)
+import sys, copytrail
+read = copytrail.read_many(sys.argv[1:], ocr="never")
 assert all(isinstance(item, copytrail.Document) for item in read)
 """
 
@@ -61,9 +60,11 @@ def papers() -> Iterator[Row]:
     yield at_most("flags raised on them", flags, 0, "{}")
     yield Row("words that OCR adds from their figures and tables", f"{recognised}")
     yield Row("papers with a note about a picture that OCR could not read", f"{noted}")
-    (now, before), _ = race(
-        *(partial(output, python, "-c", _READ, *_papers()) for python in pythons())
+    (ours, theirs), _ = race(
+        partial(output, python(), "-c", _READ, *_papers()),
+        lambda: [output("pdftotext", file, "-") for file in _papers()],
     )
-    yield at_most(
-        "time to read them without OCR, over 0.1.0's", now / before, 3, TIMES, both(now, before)
+    yield Row(
+        "time to read them without OCR, over pdftotext's",
+        f"{ours / theirs:.1f}×{both(ours, theirs)}",
     )

@@ -1,4 +1,4 @@
-"""One measured figure beside its target."""
+"""One measured figure and the floor that it must not fall below."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,18 +8,19 @@ from dataclasses import dataclass
 class Row:
     what: str
     measured: str
-    target: str = ""
-    met: bool = True
+    floor: str = ""
+    """For a figure of which less is better, it is a ceiling."""
+    holds: bool = True
 
 
-def at_least(what: str, value: float, target: float, form: str = "{:.3f}", detail: str = "") -> Row:
-    return Row(what, form.format(value) + detail, "≥ " + form.format(target), value >= target)
+def at_least(what: str, value: float, floor: float, form: str = "{:.3f}", detail: str = "") -> Row:
+    return Row(what, form.format(value) + detail, "≥ " + form.format(floor), value >= floor)
 
 
-def at_most(what: str, value: float, target: float, form: str = "{:.3f}", detail: str = "") -> Row:
-    return Row(what, form.format(value) + detail, "≤ " + form.format(target), value <= target)
+def at_most(what: str, value: float, floor: float, form: str = "{:.3f}", detail: str = "") -> Row:
+    return Row(what, form.format(value) + detail, "≤ " + form.format(floor), value <= floor)
 
 
-def share(what: str, outcomes: Sequence[bool], target: float) -> Row:
+def share(what: str, outcomes: Sequence[bool], floor: float) -> Row:
     count = f" ({sum(outcomes):,} of {len(outcomes):,})"
-    return at_least(what, sum(outcomes) / len(outcomes), target, "{:.1%}", count)
+    return at_least(what, sum(outcomes) / len(outcomes), floor, "{:.1%}", count)

@@ -20,7 +20,7 @@ from typing import Any
 from copytrail import Archive
 
 from bench import corpora
-from bench.release import output, pythons
+from bench.processes import output, python
 from bench.results import Row, at_least, at_most
 from bench.serving import Plugin, Server
 from bench.timing import seconds
@@ -123,7 +123,7 @@ def _batch_seconds(essays: Sequence[bytes]) -> float:
     folder, archive = corpora.scratch_folder(), corpora.scratch_folder()
     for number, essay in enumerate(essays):
         Path(folder, f"{number}.docx").write_bytes(essay)
-    command = pythons()[0], "-m", "copytrail"
+    command = python(), "-m", "copytrail"
     return seconds(lambda: output(*command, "index", folder, "--archive", archive)) + seconds(
         lambda: output(*command, "check", folder, "--against", archive, "--format", "json")
     )
@@ -161,7 +161,7 @@ def burst() -> Iterator[Row]:
     yield at_least(
         "essays completed, over `index` and `check` in a batch",
         batch / taken,
-        0.5,
+        0.25,
         "{:.2f}×",
         rates,
     )

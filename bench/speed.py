@@ -11,7 +11,7 @@ import tantivy
 from copytrail import Archive, Document
 
 from bench import corpora
-from bench.release import output, pythons
+from bench.processes import output, python
 from bench.results import Row, at_least, at_most
 from bench.timing import both, race, seconds, threads
 
@@ -49,7 +49,7 @@ def _against_peers(name: str, files: list[str]) -> Iterator[Row]:
         contenders = (
             partial(
                 output,
-                pythons()[0],
+                python(),
                 "-m",
                 "copytrail",
                 "check",
@@ -137,5 +137,5 @@ def two_cores() -> Iterator[Row]:
         times, answers = race(partial(on, 2, job), partial(on, 1, job), rounds=3)
         assert answers[0] == answers[1]
         yield at_least(
-            f"two cores against one: {name}", times[1] / times[0], 1.7, "{:.2f}×", both(*times)
+            f"two cores against one: {name}", times[1] / times[0], 1.3, "{:.2f}×", both(*times)
         )

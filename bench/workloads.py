@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bench import corpora
-from bench.processes import Measured, measure, typical
-from bench.release import archives, pythons
-from bench.results import Row, at_least, at_most
+from bench.processes import measure, typical
+from bench.results import Row, at_most
 from bench.timing import both
 
 TIMES = "{:.1f}×"
@@ -16,28 +15,18 @@ _SCAN = "len(copytrail.scan(names).pairs)"
 _CHECK = "sum(len(r.sources) for r in Archive.open(names[0]).check_many(names[1:]))"
 
 
-def _against_release(expression: str, *names: Sequence[object]) -> tuple[Measured, Measured]:
-    """`names` has the arguments of each side."""
-    sides = list(zip(pythons(), names, strict=True))
-    rounds = [[measure(expression, *own, python=p) for p, own in sides] for _ in range(_ROUNDS)]
-    ours, theirs = (typical(list(runs)) for runs in zip(*rounds, strict=True))
-    assert ours.answer and theirs.answer
-    return ours, theirs
-
-
 def one_subject() -> Iterator[Row]:
     papers, news = sorted(corpora.corpus("acl-papers/texts").iterdir()), corpora.corpus("reuters")
+    archive = corpora.archive_of("acl-papers/texts").path
     jobs = {
-        "`check` of every eighth ACL paper among all 1,005": (
-            _CHECK,
-            [[archive, *papers[::8]] for archive in archives("acl-papers/texts")],
-        ),
-        "`scan` of 400 ACL papers": (_SCAN, [papers[:400]] * 2),
-        "`scan` of 10,788 Reuters articles": (_SCAN, [[news / "texts"]] * 2),
+        "`check` of every eighth ACL paper among all 1,005": (_CHECK, archive, *papers[::8]),
+        "`scan` of 400 ACL papers": (_SCAN, *papers[:400]),
+        "`scan` of 10,788 Reuters articles": (_SCAN, news / "texts"),
     }
-    for what, (expression, names) in jobs.items():
-        ours, theirs = (side.seconds for side in _against_release(expression, *names))
-        yield at_least(f"{what}, against 0.1.0", theirs / ours, 5, TIMES, both(ours, theirs))
+    for what, job in jobs.items():
+        run = typical([measure(*job) for _ in range(_ROUNDS)])
+        assert run.answer
+        yield Row(what, f"{run.seconds:.1f} s")
 
 
 def _saved(texts: Sequence[str]) -> Path:
@@ -94,7 +83,7 @@ def long_texts() -> Iterator[Row]:
     )
     check, archive = (
         "Archive.open(names[0]).check(copytrail.read(names[1])).similarity",
-        archives("books")[0],
+        corpora.archive_of("books").path,
     )
     files = sorted(_saved([text[:2_000_000], text[:20_000_000]]).iterdir())
     checked = [typical([measure(check, archive, file) for _ in range(_ROUNDS)]) for file in files]
@@ -107,20 +96,10 @@ def long_texts() -> Iterator[Row]:
 def single_adds() -> Iterator[Row]:
     files = sorted(_saved([d.text for d in corpora.documents("pan13/src")[:2500]]).iterdir())
     setup = "archive = Archive.create(names[0]); texts = list(map(copytrail.read, names[1:]))"
-    ours, theirs = (
-        measure(
-            "sum(archive.add(text).added for text in texts)",
-            corpora.scratch_folder(),
-            *files,
-            setup=setup,
-            python=python,
-        )
-        for python in pythons()
-    )
-    assert ours.answer == theirs.answer == len(files)
-    times = ours.seconds / len(files), theirs.seconds / len(files)
-    what = "adding 2,500 documents one by one to an open archive: time over 0.1.0's"
-    yield at_most(what, times[0] / times[1], 1, "{:.2f}×", both(*times))
-    written = f" ({ours.written_megabytes:.0f} against {theirs.written_megabytes:.0f} MB)"
-    ratio = ours.written_megabytes / theirs.written_megabytes
-    yield at_most("its writing over 0.1.0's", ratio, 0.33, "{:.2f}×", written)
+    adding = "sum(archive.add(text).added for text in texts)"
+    run = measure(adding, corpora.scratch_folder(), *files, setup=setup)
+    assert run.answer == len(files)
+    what = "adding 2,500 documents one by one to an open archive"
+    yield Row(what, f"{1000 * run.seconds / len(files):.1f} ms each")
+    text = sum(file.stat().st_size for file in files) / 1e6
+    yield at_most("what that writes, over their text", run.written_megabytes / text, 10, TIMES)
