@@ -58,7 +58,7 @@ def compare_sentences(
     return similar_sentences(ours, theirs, settings)
 
 
-def check(document: Input, against: Against, **options: Unpack[Options]) -> Report:
+def check(document: Input, against: Against = (), **options: Unpack[Options]) -> Report:
     """Finds a document's sources among archives, folders, files and `Document`s."""
     settings = Settings(options)
     return check_one(document, _open(against, settings), settings)
@@ -66,7 +66,7 @@ def check(document: Input, against: Against, **options: Unpack[Options]) -> Repo
 
 def check_many(
     documents: Inputs,
-    against: Against,
+    against: Against = (),
     *,
     progress: Callable[[str], None] | None = None,
     client: "Client | None" = None,
