@@ -1,6 +1,6 @@
 //! The order of an entry's parts.
 
-use super::fields::{Field, QUOTATION_MARKS, STOPS, fields};
+use super::fields::{Field, LONGEST_PLAIN_NAME, QUOTATION_MARKS, STOPS, fields};
 use super::signs::{has_locator, has_publisher, is_dated, is_published};
 use super::tokens::{Kind, Token};
 
@@ -13,6 +13,9 @@ const MOST_TITLES: usize = 3;
 pub fn length(tokens: &[Token]) -> usize {
     let fields = fields(tokens);
     let Some(first) = fields.first() else { return 0 };
+    if !first.is_name() && is_title_in_container(tokens, &fields) {
+        return tokens.len();
+    }
     if !first.is_name() || first.content.iter().filter(|token| token.is_number()).count() > 1 {
         return 0;
     }
@@ -26,6 +29,31 @@ pub fn length(tokens: &[Token]) -> usize {
         None => tokens.len(),
     };
     if is_dated(&tokens[..length]) { length } else { 0 }
+}
+
+/// A law or an editorial has no author, but "//" can part it from the journal that it is in.
+fn is_title_in_container(tokens: &[Token], fields: &[Field]) -> bool {
+    let Some(last) = fields.iter().position(Field::is_closed_by_slashes) else { return false };
+    let (title, container) = fields.split_at(last + 1);
+    let free = container.iter().filter(|field| !field.is_detail()).map(|field| field.words);
+    title.iter().map(|field| field.words).sum::<usize>() <= LONGEST_TITLE
+        && free.sum::<usize>() <= LONGEST_PLAIN_NAME
+        && is_dated(&tokens[fields[last].end..])
+}
+
+/// As in "Marsh (2011), Tides of", where prose would go on in lower case.
+fn has_year_before_title(fields: &[Field], first_title: usize) -> bool {
+    fields[..=first_title].windows(2).any(|two| {
+        let is_year = two[0].is_number() && two[0].is_closed_by(")") && two[0].is_closed_by(",");
+        is_year && two[1].content[0].kind == Kind::Capitalised
+    })
+}
+
+/// A place, a publisher and a year, with only commas between them.
+fn ends_with_imprint(fields: &[Field]) -> bool {
+    let is_part = |own: &Field| own.is_name() && !own.is_caseless() && own.is_closed_by(",");
+    matches!(fields, [.., place, publisher, year]
+        if year.is_number() && [place, publisher].iter().all(|own| is_part(own) && !own.is_number()))
 }
 
 fn count_initials(fields: &[Field]) -> usize {
@@ -53,6 +81,7 @@ fn end_of_details(tokens: &[Token], fields: &[Field], first_title: usize) -> usi
     let mut end = whole.filter(|&end| is_published(&tokens[..end])).unwrap_or(0);
     // After such a lead, a comma is enough to close the title.
     let is_formal = count_initials(lead) > 0 || lead.iter().any(Field::is_number);
+    let has_commas = has_year_before_title(fields, first_title);
     let (mut titles, mut details_start) = (vec![0], None);
     for (place, field) in fields.iter().enumerate().skip(first_title) {
         if !field.is_detail() {
@@ -74,6 +103,11 @@ fn end_of_details(tokens: &[Token], fields: &[Field], first_title: usize) -> usi
             details_start.get_or_insert(before.end - before.marks.len());
         }
         let is_closed = field.ends_sentence() || place + 1 == fields.len();
+        let is_title = fields[first_title].content[0].kind == Kind::Capitalised;
+        let has_imprint = (has_commas && field.is_name()) || ends_with_imprint(&fields[..=place]);
+        if is_closed && end == 0 && is_title && has_imprint {
+            end = field.end;
+        }
         let Some(details) = details_start.filter(|_| is_closed).map(|at| &tokens[at..field.end])
         else {
             continue;

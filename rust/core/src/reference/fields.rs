@@ -105,8 +105,12 @@ impl<'a> Field<'a> {
         self.marks.iter().any(|mark| mark.is(marks))
     }
 
+    pub fn is_closed_by_slashes(&self) -> bool {
+        self.marks.windows(2).any(|two| two.iter().all(|mark| mark.is("/")))
+    }
+
     pub fn ends_sentence(&self) -> bool {
-        self.is_closed_by(STOPS) || self.marks.windows(2).any(|two| two.iter().all(|m| m.is("/")))
+        self.is_closed_by(STOPS) || self.is_closed_by_slashes()
     }
 
     pub fn ends_part(&self) -> bool {
