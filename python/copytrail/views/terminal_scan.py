@@ -93,13 +93,18 @@ def print_authors(screen: Screen, scan: Scan) -> None:
             f"{row.words:,}",
             *("-" if row.similarity is None else percent(getattr(row, n)) for n in shares.values()),
             names[row.top_source] if row.top_source else "",
-            "; ".join(to_look_at(row, names)),
         ]
         for row in scan.authors
     )
     screen.line()
-    columns = ["Author", "Words", *shares, "Top source", "Look at"]
-    screen.table(columns, rows, left=[0, len(columns) - 2, len(columns) - 1])
+    columns = ["Author", "Words", *shares, "Top source"]
+    screen.table(columns, rows, left=[0, len(columns) - 1])
+    # As a column, these would be a word wide.
+    if notable := [(row, lines) for row in scan.authors if (lines := to_look_at(row, names))]:
+        screen.line()
+        screen.line("Look at", "bold")
+        for row, lines in notable:
+            screen.line(one_line(f"{names.get(row.author, row.author)}: {'; '.join(lines)}"))
     _print_common(screen, scan, names, full=False)
 
 
