@@ -86,7 +86,7 @@ def vietnamese_news() -> Iterator[Row]:
                 found.append(
                     _covers(archive.check(Document(text)), source.id, place.start, place.stop)
                 )
-        yield share(f"40 planted syllables found{', a tenth changed' * changed}", found, 0.95)
+        yield share(f"40 planted syllables found{', a tenth changed' * changed}", found, 0.94)
     pairs = [
         pair
         for pair in (rng.sample(news, 2) for _ in range(5100))

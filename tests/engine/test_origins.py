@@ -206,3 +206,117 @@ def test_a_report_says_what_could_not_be_searched(archive, write):
         assert [n.code for n in check(Document(P), against, **options).notices] == ["not-searched"]
         result = scan(Document(P), against, **options)
         assert [n.code for n in result.notices] == ["not-searched"] and not result.authors[0].notes
+
+
+def test_several_short_passages_that_the_same_few_have_are_common():
+    def edited(n, seed):
+        words = prose(45, f"ring {n}").split()
+        return " ".join(f"x{seed}y{at}" if at % 13 == 12 else w for at, w in enumerate(words))
+
+    def ring(seed, count):
+        return "\n\n".join(around(edited(n, seed), f"{seed} {n}", 150) for n in range(count))
+
+    others = [Document(ring(seed, 4)) for seed in range(3)]
+    report = check(Document(ring(9, 4)), others)
+    assert report.common == report.similarity > 0.1
+    assert check(Document(ring(9, 1)), others).similarity == 0
+
+
+def test_who_hands_in_the_reading_is_no_source_for_those_who_quote_it(write):
+    reading = around(COPIED, "reading", 300)
+    work = {moodle(f"Ana {n}", n): around(f'"{COPIED}"', n, 300) for n in range(3)}
+    work[moodle("Ben", 9)] = f"My essay\n\n{reading}"
+    result = scan(write("class.zip", zipped(work)), readings=Document(reading))
+    assert not result.pairs and all(row.from_readings for row in result.authors)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_same"),
+    [
+        ({"id": 1}, {"id": 2}, True),
+        ({"student_id": "007"}, {"Student ID": 7}, True),
+        ({"student_id": 7}, {"email": "ana@example.org"}, True),
+        ({"student_id": 7, "email": "ana@example.org"}, {"student_id": 8}, False),
+    ],
+)
+def test_only_ids_of_one_kind_tell_namesakes_apart(ours, theirs, is_same):
+    a, b = (Document(COPIED, n, {"author": "Ana"} | m) for n, m in (("a", ours), ("b", theirs)))
+    assert check(a, b).sources[0].same_author == is_same
+
+
+def test_a_class_of_two_with_hyphens_in_their_names_is_no_group(write):
+    work = {moodle(name, n): COPIED for n, name in enumerate(("Anne-Marie Roy", "Anne-Lise Roy"))}
+    assert [row.similarity for row in scan(write("class.zip", zipped(work))).authors] == [1, 1]
+
+
+def opening_with(passage, names):
+    return {name: f"{passage}\n\n{prose(400, name)}" for name in names}
+
+
+def test_an_opening_from_one_of_last_years_essays_is_no_prompt(write):
+    work = opening_with(COPIED, [moodle(f"Ana {n}", n) for n in range(5)])
+    old = opening_with(COPIED, [moodle("Gus", 50)]) | {moodle("Hal", 51): prose(500, "hal")}
+    result = scan(write("class.zip", zipped(work)), write("old.zip", zipped(old)))
+    assert {round(report.similarity * report.words) for report in result.reports} == {150}
+
+
+def test_an_opening_from_the_middle_of_several_works_is_no_prompt(write):
+    work = write("class.zip", zipped(opening_with(COPIED, [moodle("Ana", n) for n in range(5)])))
+    sites = [Document(around(COPIED, n, 900)) for n in range(3)]
+    assert {round(r.similarity * r.words) for r in scan(work, sites).reports} == {150}
+
+
+def test_mirrors_beside_the_essay_are_no_class(write):
+    source = f"{COPIED}\n\n{prose(1500, 'rest')}"
+    for n in range(3):
+        write(f"all/mirror{n}.txt", f"{source}\n\nSite {n}")
+    path = write("all/essay.txt", f"{COPIED}\n\n{prose(350, 1)}")
+    assert check(path, path.parent).similarity == 0.3
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [*(moodle(f"Ana {n}", n) for n in range(8)), "late.txt"],
+        [f"{'AB'[n % 2]}/{moodle(f'Ana {n}', n)}" for n in range(6)],
+    ],
+    ids=["a stray file", "two sections"],
+)
+def test_check_and_scan_take_the_same_files_for_the_class(write, tmp_path, names):
+    paths = [write(f"all/{name}", text) for name, text in opening_with(P, names).items()]
+    reports = [*scan(tmp_path / "all").reports, *copytrail.check_many(paths, tmp_path / "all")]
+    assert {(report.similarity, report.words) for report in reports} == {(0, 400)}
+
+
+def test_a_title_that_a_source_mentions_stays_a_reference():
+    title = "Robert Duffer. Paris bans driving due to smog."
+    entries = (
+        "Works Cited\n\n"
+        'Duffer, Robert. "Paris bans driving due to smog." Chicago Tribune, 2014.\n\n'
+        'Selsky, Andrew. "Car-free day is spinning into a big hit." The Seattle Times, 2002.'
+    )
+    source = f"{prose(200, 1)} As it was said by the writer {title} {prose(20, 2)}\n\n{entries}"
+    assert check(Document(f"{prose(200, 3)}\n\n{entries}"), Document(source)).similarity == 0
+
+
+def test_prose_between_headings_is_no_title():
+    sentence = (
+        "No one shall be deprived of his nationality nor denied the right to change it at will."
+    )
+    entry = f"Smith, J. (2019). {sentence} London: Penguin."
+    source = f"{prose(200, 1)}\n\nArticle 15\n\n{sentence}\n\nArticle 16\n\n{prose(200, 2)}"
+    report = check(Document(f"{prose(200, 3)}\n\nReferences\n\n{entry}"), Document(source))
+    assert [finding.words for finding in report.findings] == [17]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Nguyễn Văn An (2015), Giáo trình kinh tế học vĩ mô, Nxb Giáo dục, Hà Nội.",
+        "Rossi U. (1977), Come si scrive una storia del porto, Bompiani, Milano.",
+        "MARTIN Pierre, La marée : critique sociale du jugement, Paris, Minuit, 1979.",
+        "Об охране северных портов: закон от 29.12.2012 // Российская газета. 2012. № 53.",
+    ],
+)
+def test_entries_with_only_commas_or_without_an_author(entry):
+    assert check(Document(f"{P}\n\nReferences\n\n{entry}"), Document(Q)).words == len(P.split())

@@ -33,6 +33,8 @@ def with_groups(
         first, *others = members[group]
         if others and all(work[other] == work[first] for other in others):
             group_of |= dict.fromkeys(members[group], group.strip())
+    if len(set(group_of.values())) < 2:
+        return files
     return {
         name: own._replace(name=group_of[own.name], number="") if own.name in group_of else own
         for name, own in files.items()

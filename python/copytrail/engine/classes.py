@@ -19,6 +19,12 @@ from copytrail.store.versions import export_tag
 _Found = tuple[Class, Roster | None]
 
 
+def _lies_in(document_id: str, exports: Sequence[str]) -> bool:
+    """Directly, and without a name that an export gives."""
+    folder = document_id.removesuffix(os.path.basename(document_id))  # noqa: PTH119 (it is an id)
+    return folder in exports and not submission(document_id)
+
+
 class ClassFinder:
     """A class is a course export, or a folder that is given as it is and holds the document."""
 
@@ -45,8 +51,10 @@ class ClassFinder:
 
     def place(self, document: Document) -> tuple[Document, Class]:
         """With its student as the author, where an export names one."""
-        if handed_in := submission(document.id):
-            in_class, roster = self._export(handed_in.export)
+        handed_in = submission(document.id)
+        beside = (own for own in self._loose_exports if _lies_in(document.id, [own]))
+        if (export := handed_in.export if handed_in else next(beside, None)) is not None:
+            in_class, roster = self._export(export)
             if roster:
                 return roster.work_in(document) or document, in_class
         if document.id in self._loose_ids and not handed_in:
@@ -65,16 +73,28 @@ class ClassFinder:
             return self._found[kind, name]
 
     def _export(self, export: str) -> _Found:
-        def find() -> _Found:
-            current = self._shards.documents(export_tag(export), lambda own: not own.earlier)
-            handed_in = list({document.id: document for document in current}.values())
-            if not (roster := Roster(handed_in, ())).students:
-                return NO_CLASS, None
-            work = {own.id: roster.work_in(own) for own in handed_in}
-            members = {own.id: Member(own.digest, (work[own.id] or own).meta) for own in handed_in}
-            return self._with_prompts(Class(members), list(filter(None, work.values()))), roster
+        """Loose exports in one given folder are sections of one class, as they are for a scan."""
+        if export not in self._loose_exports:
+            return self._once("export", export, lambda: self._handed_in([export]))
+        folder = self._folder_of(export)
+        sections = [own for own in self._loose_exports if folder and self._folder_of(own) == folder]
+        sections = sections or [export]
+        return self._once("export", sections[0], lambda: self._handed_in(sections))
 
-        return self._once("export", export, find)
+    def _handed_in(self, exports: Sequence[str]) -> _Found:
+        current = (
+            document
+            for export in exports
+            for document in self._shards.documents(export_tag(export), lambda own: not own.earlier)
+        )
+        # Work that came by another way is put beside the rest.
+        beside = (v.document() for v in self._loose if _lies_in(v.header.id, exports))
+        handed_in = list({document.id: document for document in (*current, *beside)}.values())
+        if not (roster := Roster(handed_in, ())).students:
+            return NO_CLASS, None
+        work = {own.id: roster.work_in(own) for own in handed_in}
+        members = {own.id: Member(own.digest, (work[own.id] or own).meta) for own in handed_in}
+        return self._with_prompts(Class(members), list(filter(None, work.values()))), roster
 
     def _every_export(self) -> _Found:
         """For work that came by another way, and is checked against its class's export."""

@@ -1,5 +1,6 @@
 """Wording that many have: which of it is a formula that does not count, and which is common."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from copytrail.engine.candidates import Candidate, MatchedPassage
@@ -11,6 +12,8 @@ from copytrail.model.word_sets import held_by, union
 
 # In words that are identical, but not in a row.
 _LONGEST_FORMULA = 50
+# One text that has this many of them, in several passages, shares more than formulas.
+_MOST_FROM_ONE = 80
 # More of a document than this is a patchwork of popular sentences.
 _MOST_FORMULAS = 0.25
 # Wording is a quotation if one in this many of its holders marks it so.
@@ -49,13 +52,18 @@ def is_quotation(query: Query, passage: MatchedPassage, quoting: Quoting) -> boo
 
 
 def formulas_among(
-    query: Query, popular: Sequence[MatchedPassage], quoting: Quoting
+    query: Query, popular: Sequence[tuple[Candidate, MatchedPassage]], quoting: Quoting
 ) -> list[MatchedPassage]:
     """Of the popular passages that no origin accounts for, those that don't count."""
+    cores = defaultdict(list)
+    for candidate, passage in popular:
+        cores[candidate].append(passage.core)
+    shares_much = {each for each, own in cores.items() if len(union(own)) >= _MOST_FROM_ONE}
     formulas = [
         passage
-        for passage in popular
+        for candidate, passage in popular
         if len(passage.core) <= _LONGEST_FORMULA
+        and candidate not in shares_much
         and not (passage.sure_runs or is_quotation(query, passage, quoting))
     ]
     is_patchwork = len(union(p.core for p in formulas)) > _MOST_FORMULAS * len(query.counted)

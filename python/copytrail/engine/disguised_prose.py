@@ -12,6 +12,8 @@ from copytrail.model.word_sets import WordSet
 _SHORTEST = 12
 _ENDS_SENTENCE = re.compile(r"[.!?。！？][\"”’)]*\Z")
 _SHORTEST_NEIGHBOUR = 5
+# On a line of its own, and without the marks that part an entry.
+_HEADING = re.compile(r"\s*[^\n.,。，]{1,60}\n\s*|\s*\n[^\n.,。，]{1,60}")
 
 
 def prose_among(references: WordSet, candidates: Iterable[Candidate]) -> WordSet:
@@ -22,7 +24,8 @@ def prose_among(references: WordSet, candidates: Iterable[Candidate]) -> WordSet
         for passage in candidate.passages
         if len(passage.identical & references) >= _SHORTEST
         for piece in passage.alignment.pieces
-        if _is_prose_in_source(passage.alignment, piece)
+        if len(passage.identical & references & WordSet([piece.words])) >= _SHORTEST
+        and _is_prose_in_source(passage.alignment, piece)
     )
 
 
@@ -31,7 +34,7 @@ def _is_prose_in_source(found: Alignment, piece: Piece) -> bool:
     text = found.source_text[piece.span[2] - found.span[2] : piece.span[3] - found.span[2]]
     before, after = piece.context
     is_sentence = _ENDS_SENTENCE.search(text) or (after and "\n" not in after[:3])
-    neighbours = [part for part in (before, after) if part.strip()]
+    neighbours = [part for part in (before, after) if part.strip() and not _HEADING.fullmatch(part)]
     if not (is_sentence and all(map(_is_running_text, (text, *neighbours)))):
         return False
     return not any(map(entry_end, text.splitlines()))

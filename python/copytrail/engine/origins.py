@@ -56,6 +56,7 @@ class _Weighing:
         self._formulas: set[MatchedPassage] = set()
         self._origins: list[Candidate] = []
         self._origin_holders: set[int] = set()
+        self._evident_works: set[int] = set()
         self._explained = NOTHING
         """What the origins have."""
         self._readings = NOTHING
@@ -68,6 +69,8 @@ class _Weighing:
         explained = self._explained._replace(words=self.counted)
         if is_evident := self._is_evident_origin(candidate):
             self._readings |= Explained.by(candidate)
+            if not candidate.is_students:
+                self._evident_works.add(candidate.holder)
         if is_evident or is_substantial(candidate, explained | popular):
             self._accept(candidate.passages)
             self._accounted_for |= Explained.by(candidate)
@@ -98,7 +101,7 @@ class _Weighing:
         # One of these may be a reading, which is never stock.
         self._accept([passage for each, passage in popular if each.holder in self._drawn_on])
         popular = [pair for pair in popular if pair[1].adds_to(self.counted)]
-        self._formulas = set(formulas_among(self._query, [p for _, p in popular], self._quoting))
+        self._formulas = set(formulas_among(self._query, popular, self._quoting))
         for candidate, passage in popular:
             is_new = passage not in self._formulas and passage.adds_to(self.counted)
             if is_new and self._is_more_than_a_topic(candidate, passage):
@@ -167,7 +170,9 @@ class _Weighing:
 
     def _is_peer(self, candidate: Candidate) -> bool:
         """It is a version of an origin, or has only lost to one that is no likelier than it."""
-        if self._has_origin(candidate):
+        # A student who hands in the reading is no source for those who quote it.
+        has_copied_it = candidate.is_students and candidate.holder in self._evident_works
+        if self._has_origin(candidate) and not has_copied_it:
             return True
         explained = NOTHING
         for origin in self._origins:

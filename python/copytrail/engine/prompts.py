@@ -33,6 +33,8 @@ _FILLED_IN = 12
 MARGIN = 40
 _LONGEST_PROMPT = 400
 _SHORTEST_QUESTION, _LONGEST_QUESTION = 7, 60
+# A cover sheet that stands before a prompt is no longer.
+_COVER_CHARACTERS = 2000
 
 Stretch = list[_native.Common]
 """Runs of words with only short gaps between them."""
@@ -66,10 +68,10 @@ def find_prompts(
         return ()
     by_author: defaultdict[Hashable, dict[str, Document]] = defaultdict(dict)
     for document in documents:
-        # Identical documents without an author count once, and make only a cluster.
         by_author[people(document.meta) or document.digest][document.digest] = document
     works = [[own[digest] for digest in sorted(own)] for own in by_author.values()]
     works = sorted(works, key=lambda own: [each.digest for each in own])[:MOST_AUTHORS]
+    sampled, works = len(works), _without_near_copies(works)
     prompts = []
     for text, holders in _shared_stretches(works) if len(works) >= FEWEST_AUTHORS else ():
         try:
@@ -79,15 +81,24 @@ def find_prompts(
         outside = [
             match
             for match in corpus.search(query).matches
-            if not (in_class.has(match.header) or in_class.is_handed_in(match.header.id))
-            and not query.exclusion_of(match.header)
+            if match.alignments
+            and not (in_class.has(match.header) or query.exclusion_of(match.header))
         ]
         copied = union(map(_words, readings.search(query).matches)) | _from_one_work(outside, works)
         if len(own := query.matchable - copied) >= _SHORTEST_QUESTION or not copied:
             parts = (text[start:end] for start, end in query.suspect.spans_of(own.runs))
-            count = round(holders * len(by_author) / len(works))
+            count = round(holders * len(by_author) / sampled)
             prompts.append(LikelyTemplate(" … ".join(parts), count, set_aside=True))
     return tuple(dict.fromkeys(prompts))
+
+
+def _without_near_copies(works: list[list[Document]]) -> list[list[Document]]:
+    """Without an author, a text's mirrors and drafts are one work."""
+    unnamed = [own for own in works if not people(own[0].meta)]
+    firsts = _native.near_copies([_native.signature(own[0].text) for own in unnamed])
+    return [own for own in works if people(own[0].meta)] + [
+        unnamed[at] for at in sorted(set(firsts))
+    ]
 
 
 def _shared_stretches(works: list[list[Document]]) -> Iterator[tuple[str, int]]:
@@ -143,7 +154,8 @@ def _prompt_stretches(
 
 
 def _from_one_work(matches: list[Match], works: list[list[Document]]) -> WordSet:
-    """The words that one or two works have. More are earlier classes' essays."""
+    """The words that one or two works have. More are earlier classes' essays, unless they have a
+    long passage in mid-text."""
     if not matches:
         return NO_WORDS
     ours = [_native.signature(document.text) for own in works for document in own]
@@ -155,7 +167,16 @@ def _from_one_work(matches: list[Match], works: list[list[Document]]) -> WordSet
         if groups[: len(ours)].count(work) != 1:
             by_work[first_version.setdefault(match.header.id, work)].append(_words(match))
     held = list(map(union, by_work.values()))
+    is_within = 2 * sum(map(_is_in_the_middle, matches)) > len(matches)
+    if is_within and len(union(held)) > _LONGEST_QUESTION:
+        return union(held)
     return union(held) - held_by(held, MANY)
+
+
+def _is_in_the_middle(match: Match) -> bool:
+    spans = [found.span for found in match.alignments]
+    first, last = min(span[2] for span in spans), max(span[3] for span in spans)
+    return min(first, match.header.characters - last) > _COVER_CHARACTERS
 
 
 def _words(match: Match) -> WordSet:

@@ -13,7 +13,7 @@ from copytrail.errors import InputError
 _NOBODY = {"", "-", "?", "n/a", "na", "nan", "none", "null", "unknown", "anonymous", "anon"}
 _ID_COLUMN = re.compile(
     r"(?:student|author|user|person|participant|candidate|learner|matric\w*|sis|login)+"
-    r"(?:id|no|nr|number|nummer)|id(?:number)?|orcid|e?mail(?:address)?|username|login"
+    r"(?:id|no|nr|number|nummer)|idnumber|orcid|e?mail(?:address)?|username|login"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ].*)?)?)?")
 _SPELLED: tuple[str, ...] = (
@@ -42,15 +42,20 @@ def authors(meta: Mapping[str, Any]) -> frozenset[str]:
     return frozenset(map(_plain_name, author_names(meta)))
 
 
+def _person_ids(meta: Mapping[str, Any]) -> dict[str, str]:
+    """By their columns. A plain `id` is none, since it often numbers the rows."""
+    stated = {
+        column: str(value).strip().casefold().removesuffix(".0")
+        for key, value in meta.items()
+        if _ID_COLUMN.fullmatch(column := re.sub(r"[\W_]", "", str(key).casefold()))
+    }
+    ids = {column: value for column, value in sorted(stated.items()) if value not in _NOBODY}
+    return ids if ids and len(author_names(meta)) == 1 else {}
+
+
 def person_id(meta: Mapping[str, Any]) -> str:
     """What tells a sole author from a namesake, such as a student's number."""
-    stated = (
-        str(value).strip().casefold()
-        for key, value in sorted(meta.items(), key=lambda item: str(item[0]))
-        if _ID_COLUMN.fullmatch(re.sub(r"[\W_]", "", str(key).casefold()))
-    )
-    ids = [value for value in stated if value not in _NOBODY]
-    return ids[0].removesuffix(".0") if ids and len(author_names(meta)) == 1 else ""
+    return next(iter(_person_ids(meta).values()), "")
 
 
 def people(meta: Mapping[str, Any]) -> frozenset[tuple[str, str]]:
@@ -61,10 +66,13 @@ def people(meta: Mapping[str, Any]) -> frozenset[tuple[str, str]]:
 
 
 def share_an_author(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> bool:
-    """A name is enough, unless both state an id and those differ."""
+    """A name is enough, unless both state an id of one kind and those differ."""
     if not (ours and theirs and authors(ours) & authors(theirs)):
         return False
-    return len({person_id(ours), person_id(theirs)} - {""}) < 2
+    x, y = _person_ids(ours), _person_ids(theirs)
+    # A spreadsheet drops leading zeros.
+    agree = [x[column].lstrip("0") == y[column].lstrip("0") for column in x.keys() & y.keys()]
+    return any(agree) or not agree
 
 
 def have_other_authors(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 
 from sqlalchemy import func, select
@@ -12,6 +13,7 @@ from sqlalchemy.orm import Session
 from copytrail import Document
 from copytrail.api.collections import prompts_of
 from copytrail.courses.classes import Class, Member
+from copytrail.engine.holders import MANY
 from copytrail.engine.prompts import FEWEST_AUTHORS, MOST_AUTHORS
 from copytrail.engine.settings import template_spans
 from copytrail.server import access, submissions
@@ -56,6 +58,7 @@ def find_prompt(context: JobContext, job: Job) -> None:
             class_of(context, session, job.subject),
             _first_authors(session, job.subject),
         )
+        in_class = replace(in_class, members={**in_class.members, **_in_new_collections(session)})
     sample = list(_texts(context, chain(*authors)))
     if len(authors) >= FEWEST_AUTHORS:
         prompts = prompts_of(in_class, sample, [context.archive, *context.references])
@@ -69,6 +72,14 @@ def find_prompt(context: JobContext, job: Job) -> None:
         elif not collection.is_deleted and (tuple(prompts) != in_class.prompts or job.starts > 1):
             context.files.save(job.subject, "prompts", prompts)
             submissions.check_again(session, job.subject)
+
+
+def _in_new_collections(session: Session) -> dict[str, Member]:
+    """The first to hand in to a parallel class have its prompt too, and are not its origin."""
+    authors = func.count(Submission.owner.distinct())
+    new = select(Submission.collection_id).group_by(Submission.collection_id).having(authors < MANY)
+    ids = session.scalars(select(Submission.id).where(Submission.collection_id.in_(new)))
+    return dict.fromkeys(ids, Member())
 
 
 def _first_authors(session: Session, collection_id: str) -> list[list[str]]:
