@@ -320,3 +320,12 @@ def test_prose_between_headings_is_no_title():
 )
 def test_entries_with_only_commas_or_without_an_author(entry):
     assert check(Document(f"{P}\n\nReferences\n\n{entry}"), Document(Q)).words == len(P.split())
+
+
+def test_a_companys_name_does_not_end_a_statement():
+    statement = (
+        "Conflicts of Interest\n\nThe authors advise Harbour Pty. Ltd., which is a company that "
+        "builds and sells tide gauges. The authors alone made the decision to publish this article."
+    )
+    ours, theirs = (Document(f"{prose(300, n)}\n\n{statement}") for n in (1, 2))
+    assert check(ours, theirs).similarity == 0

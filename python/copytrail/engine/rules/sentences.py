@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 Spans = list[tuple[int, int]]
 
 _LONGEST = 600
-# A full stop after an initial or a short title ends nothing. The mark comes first in the pattern,
-# which lets the search skip to it.
+# A full stop after an initial, a short title or in a company's name ends nothing. The mark comes
+# first in the pattern, which lets the search skip to it.
 _END = re.compile(
     r"[.!?。！？\n](?:(?<=[。！？])|(?<=\n)[ \t\r]*\n\s*|(?<=[.!?])"
     r"(?<!\b[A-Z].)(?<!\b(?:No|no|Dr|Mr|Ms|St).)(?<!\b(?:Mrs|Nos|Inc|Ltd).)"
-    r"(?<!\b(?:Prof|Dept|Univ).)[\"”’)]?\s+(?![a-z\d(]))"
+    r"(?<!\b(?:Prof|Dept|Univ).)[\"”’)]?\s+(?![a-z\d(]|Ltd\b|Inc\b))"
 )
 
 
