@@ -22,7 +22,8 @@ def test_a_pattern_counts_characters_as_python_does():
 def test_sentences_end_where_the_plain_pattern_says():
     plain = re.compile(
         r"(?<!\b[A-Z])(?<!\b(?:No|no|Dr|Mr|Ms|St))(?<!\b(?:Mrs|Nos|Inc|Ltd))"
-        r"(?<!\b(?:Prof|Dept|Univ))[.!?][\"”’)]?\s+(?![a-z\d(])|[。！？]|\n[ \t\r]*\n\s*"
+        r"(?<!\b(?:Prof|Dept|Univ))[.!?][\"”’)]?\s+(?![a-z\d(]|Ltd\b|Inc\b)"
+        r"|[。！？]|\n[ \t\r]*\n\s*"
     )
     for text in texts([*".. !?。”)(\n\n\r", "J", "Dr", "Inc", "Prof", "word", "Word", "7", ". "]):
         expected = [found.span() for found in plain.finditer(text)]

@@ -94,7 +94,7 @@ def test_any_history_agrees_with_a_dictionary(tmp_path, filler, shards):
 )
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks need Linux")
 def test_the_short_form_of_the_bench(trial):
-    assert [row for row in trial() if not row.met] == []
+    assert [row for row in trial() if not row.holds] == []
 
 
 def test_an_interrupted_run_continues_without_parsing_again(archive, write, tmp_path, monkeypatch):

@@ -148,7 +148,7 @@ def test_decay_that_leaves_no_trace_is_an_error(tmp_path, filler):
 def test_a_bug_in_a_search_is_not_called_damage(archive, monkeypatch):
     archive.add(Document(P))
     monkeypatch.setattr(
-        _native, "retrieve", lambda suspect, *_, **__: suspect.spans_of([(99, 100)])
+        _native, "search", lambda queries, *_, **__: queries[0][0].spans_of([(99, 100)])
     )
     with pytest.raises(InternalError, match="please report"):
         archive.check(Document(P))

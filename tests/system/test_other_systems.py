@@ -64,17 +64,16 @@ def test_names_that_differ_in_case_stay_apart_where_the_disk_says_so(archive, wr
 
 READER_THAT_LOSES_ITS_FILES = """
 import os, sys
-from copytrail import Archive, Document
-from copytrail.engine import corpus
-archive, match = Archive.open(sys.argv[1]), corpus.match_candidates
-def merged_elsewhere(*arguments):
-    corpus.match_candidates = match
+from copytrail import Archive, Document, _native
+archive, search = Archive.open(sys.argv[1]), _native.search
+def merged_elsewhere(*arguments, **options):
+    _native.search = search
     old = [file.open("r+b") for file in archive.path.rglob("*.store")]
     Archive.open(sys.argv[1]).rebuild()
     for file in old:
         file.truncate(0)  # as NFS takes a deleted file away from other hosts
-    return match(*arguments)
-corpus.match_candidates = merged_elsewhere
+    return search(*arguments, **options)
+_native.search = merged_elsewhere
 print(archive.check(Document(sys.argv[2])).similarity)
 """
 
