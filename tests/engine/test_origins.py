@@ -1,10 +1,12 @@
 """Who is credited, what is common, and who is the same person."""
 
 import json
+from dataclasses import replace
 
 import copytrail
 import pytest
 from copytrail import Archive, Document, check, scan
+from copytrail.views.names import citations
 from coursework import moodle
 from samples import zipped
 from texts import P, Q, around, prose
@@ -329,3 +331,9 @@ def test_a_companys_name_does_not_end_a_statement():
     )
     ours, theirs = (Document(f"{prose(300, n)}\n\n{statement}") for n in (1, 2))
     assert check(ours, theirs).similarity == 0
+
+
+def test_a_source_that_adds_only_common_wording_is_shown_as_such():
+    report = check(essay(COPIED), holders(3))
+    unmarked = replace(report, sources=tuple(replace(s, common=None) for s in report.sources))
+    assert [cited.tags for cited in citations(unmarked)] == [("common wording",), (), ()]

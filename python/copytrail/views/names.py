@@ -135,11 +135,13 @@ def citations(
     """For each of its sources. `names` take the place of their files' names."""
     ids = [report.document, *(source.id for source in report.sources)]
     names = names or source_names(ids)
+    credited = {finding.source_index for finding in report.findings}
+    only_common = credited - {own.source_index for own in report.findings if not own.common}
     found = []
     for number, source in enumerate(report.sources, 1):
         tags = [f"earlier version {source.earlier_version}"] if source.earlier_version else []
         tags += ["reading"] if source.reading else []
-        tags += ["common wording"] if source.common else []
+        tags += ["common wording"] if source.common or number - 1 in only_common else []
         tags += ["same author"] if source.same_author else []
         tags += ["later than this document"] if source.later else []
         if anonymise:
