@@ -28,14 +28,13 @@ class Searched(NamedTuple):
     """The paths of that."""
 
 
-def require_documents(shards: Shards, settings: Settings) -> Shards:
+def require_documents(shards: Shards, settings: Settings) -> None:
     if not any(snapshot.blocks for snapshot in shards.snapshots()):
         where = f" in {shards.name}" if shards.name else ""
         raise InputError(f"there are no documents to check against{where}")
     for shard in shards.all if settings.options["meaning"] else ():
         if not shard.snapshot().has_sketches:
             raise ArchiveError(_lacks_vectors(shard.folder))
-    return shards
 
 
 def _lacks_vectors(shard: Path | None) -> str:

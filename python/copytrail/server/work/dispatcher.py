@@ -33,7 +33,7 @@ class Dispatcher:
     """A folder has one worker, so a job that it is not running is waiting, and needs no lease."""
 
     def __init__(self, context: JobContext) -> None:
-        self._shop = context
+        self._context = context
         threads = threads_in_use() + 2
         self._lanes = [
             Lane(context, {"unpack": unpacking.unpack}, 2),
@@ -47,17 +47,17 @@ class Dispatcher:
     def run(self) -> NoReturn:
         next_tick = 0.0
         while True:
-            self._shop.has_room.clear()
+            self._context.has_room.clear()
             try:
                 if time.monotonic() > next_tick:
                     next_tick = time.monotonic() + _CLOCK_SECONDS
-                    keep_time(self._shop)
+                    keep_time(self._context)
                 if self._start() > 1:
                     time.sleep(GATHER_SECONDS)
             except Exception:  # such as a database that is restarting
                 _log.exception("the jobs could not be fetched")
                 time.sleep(_CLOCK_SECONDS)
-            self._shop.has_room.wait(_POLL_SECONDS)
+            self._context.has_room.wait(_POLL_SECONDS)
 
     def _start(self) -> int:
         ready = self._ready_kinds()
@@ -65,7 +65,7 @@ class Dispatcher:
         chosen = [(lane, jobs) for lane in lanes if (jobs := self._waiting(lane))]
         if not (ids := [job.id for _, jobs in chosen for job in jobs]):
             return 0
-        with self._shop.database.writing() as session:
+        with self._context.database.writing() as session:
             session.execute(update(Job).where(Job.id.in_(ids)).values(starts=Job.starts + 1))
         for lane, jobs in chosen:
             for job in jobs:
@@ -74,7 +74,7 @@ class Dispatcher:
         return len(ids)
 
     def _ready_kinds(self) -> set[JobKind]:
-        with self._shop.database.reading() as session:
+        with self._context.database.reading() as session:
             due = session.execute(_DUE, {"now": (now := time.time())}).all()
         is_burst = any(kind == "read" and count >= _BURST for kind, count, _ in due)
         waits = _BURST_SECONDS if is_burst else {}
@@ -90,7 +90,7 @@ class Dispatcher:
         risky = _oldest_first(is_due & (Job.starts >= USUAL_STARTS), taken)
         in_order = _in_turns if isinstance(lane, StagedLane) else _oldest_first
         usual = in_order(is_due & (Job.starts < USUAL_STARTS), taken)
-        with self._shop.database.reading() as session:
+        with self._context.database.reading() as session:
             found = [*session.scalars(risky.limit(max(0, lane.room_for_risky)))]
             found += session.scalars(usual.limit(room))
         free: dict[tuple[str, str], Job] = {}

@@ -44,7 +44,7 @@ class Lane:
     ) -> None:
         self.kinds = tuple(jobs)
         self.running: dict[tuple[JobKind, str], Job] = {}
-        self._shop, self._jobs, self._threads = context, jobs, threads
+        self._context, self._jobs, self._threads = context, jobs, threads
         self._pool = ThreadPoolExecutor(threads)
 
     @property
@@ -64,13 +64,15 @@ class Lane:
         self.running.update(((job.kind, job.subject), job) for job in jobs)
         for job in filter(is_hopeless, jobs):
             cause = "the server stopped each time that it worked on it"
-            self._pool.submit(self._end_with, partial(give_up, self._shop, job, cause), [job])
+            self._pool.submit(self._end_with, partial(give_up, self._context, job, cause), [job])
         for group in _risky_apart([job for job in jobs if not is_hopeless(job)], lambda job: job):
             self._submit(group)
 
     def _submit(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
-            self._pool.submit(self._end_with, partial(self._jobs[job.kind], self._shop, job), [job])
+            self._pool.submit(
+                self._end_with, partial(self._jobs[job.kind], self._context, job), [job]
+            )
 
     def _end_with(self, work: Callable[[], None], jobs: Sequence[Job]) -> None:
         with self._ending_if_failed(jobs):
@@ -84,7 +86,7 @@ class Lane:
         except Exception as error:
             _log.exception("the job %s of %s failed", jobs[0].kind, jobs[0].subject)
             try:
-                after_failure(self._shop, jobs, error)
+                after_failure(self._context, jobs, error)
             except Exception:  # they are still in the table, and start again
                 _log.exception("its failure could not be recorded")
             self._release(jobs)
@@ -92,7 +94,7 @@ class Lane:
     def _release(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
             self.running.pop((job.kind, job.subject), None)
-        self._shop.has_room.set()
+        self._context.has_room.set()
 
 
 class BatchLane(Lane):
@@ -108,7 +110,9 @@ class BatchLane(Lane):
         return [job for job in free if job.kind == free[0].kind]
 
     def _submit(self, jobs: Sequence[Job]) -> None:
-        self._pool.submit(self._end_with, partial(self._jobs[jobs[0].kind], self._shop, jobs), jobs)
+        self._pool.submit(
+            self._end_with, partial(self._jobs[jobs[0].kind], self._context, jobs), jobs
+        )
 
 
 class StagedLane(Lane, Generic[Outcome]):
@@ -135,8 +139,8 @@ class StagedLane(Lane, Generic[Outcome]):
 
     def _submit(self, jobs: Sequence[Job]) -> None:
         with self._ending_if_failed(jobs):
-            with self._shop.database.reading() as session:
-                tasks = self._prepare(self._shop, session, jobs)
+            with self._context.database.reading() as session:
+                tasks = self._prepare(self._context, session, jobs)
             for job, (collection_id, task) in zip(jobs, tasks, strict=True):
                 # A risky job must not wait in the queue, where any restart would count against it.
                 if may_have_crashed(job):
@@ -162,7 +166,7 @@ class StagedLane(Lane, Generic[Outcome]):
 
 
 def _risky_apart(items: Sequence[T], job_of: Callable[[T], Job]) -> Iterator[list[T]]:
-    """Each suspect alone, so that it takes no other with it, and then the rest as a group."""
+    """Each risky job alone, so that it takes no other with it, and then the rest as a group."""
     yield from ([item] for item in items if may_have_crashed(job_of(item)))
     if usual := [item for item in items if not may_have_crashed(job_of(item))]:
         yield usual
